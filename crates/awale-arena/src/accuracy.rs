@@ -1,0 +1,1 @@
+//! How often a player keeps the result that perfect play would.

@@ -1,0 +1,30 @@
+//! Awale players, matches between them, and the statistics of those matches.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use awale_arena::{Contender, Match};
+//! use awale_env::Rules;
+//!
+//! let (minimax, random) = (Contender::load("minimax:depth=4")?, Contender::load("random")?);
+//! let result = Match::new(Rules::ABAPA, 20).play(&minimax, &random, |_| ControlFlow::Continue(()))?;
+//! assert!(result.pentanomial.score() > 0.9);
+//! # Ok::<(), awale_arena::Error>(())
+//! ```
+
+pub mod accuracy;
+mod atomic_file;
+mod contender;
+mod error;
+mod matches;
+mod openings;
+mod player;
+mod players;
+mod stats;
+
+pub use atomic_file::write_atomically;
+pub use contender::{Contender, PlayerFactory, load_model, rules_for};
+pub use error::Error;
+pub use matches::{Match, MatchResult, Pair};
+pub use player::{Analysis, Budget, MoveAnalysis, Player, Request};
+pub use stats::Pentanomial;

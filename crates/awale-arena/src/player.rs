@@ -1,0 +1,108 @@
+//! What a player is asked, and what it answers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use awale_env::random::Stream;
+use awale_env::{Game, Move, Outcome, Side};
+
+use crate::Error;
+
+/// Something that plays one game at a time.
+pub trait Player: Send {
+    /// Forgets earlier games. From here on, all the player's chance comes from `rng`.
+    fn start_game(&mut self, side: Side, rng: Stream);
+
+    /// Thinks about the game's position. A finished game gives [`Error::GameOver`].
+    fn analyze(&mut self, game: &Game, request: &Request) -> Result<Analysis, Error>;
+
+    /// The move to play, within the player's own budget.
+    fn choose(&mut self, game: &Game) -> Result<Move, Error> {
+        match game.legal_moves().iter().next() {
+            Some(only) if game.legal_moves().len() == 1 => Ok(only),
+            _ => Ok(self.analyze(game, &Request::default())?.best),
+        }
+    }
+}
+
+/// How long to think. The first limit reached ends the search; with none, it is endless.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Budget {
+    /// Plies. A tree search takes depth `d` as 2^(`d` + 2) simulations.
+    pub depth: Option<u32>,
+    /// Positions for minimax, and simulations for a tree search.
+    pub nodes: Option<u64>,
+    /// Wall-clock time.
+    pub time: Option<Duration>,
+}
+
+/// What is wanted of one search.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// Replaces the player's own budget.
+    pub budget: Option<Budget>,
+    /// Setting this, from any thread, ends the search with the best move so far.
+    pub stop: Option<Arc<AtomicBool>>,
+    /// Whether every legal move needs a value, even if that takes longer.
+    pub every_move: bool,
+}
+
+impl Request {
+    /// Starts the clock. The function returned says whether `time` is up or a stop was asked for.
+    pub(crate) fn timer(&self, time: Option<Duration>) -> impl Fn() -> bool {
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        move || {
+            self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
+                || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        }
+    }
+}
+
+/// A player's view of a position. Values run from -1 to 1 and are the mover's.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The move that it would play.
+    pub best: Move,
+    /// The position's value.
+    pub value: f32,
+    /// The expected lead in seeds, from a player that counts seeds.
+    pub lead: Option<f32>,
+    /// The result with best play, if it is proven.
+    pub proof: Option<Outcome>,
+    /// The line that it expects, beginning with `best`.
+    pub line: Vec<Move>,
+    /// The moves that it has a view of, in sowing order.
+    pub moves: Vec<MoveAnalysis>,
+    /// Plies searched, or the length of `line`.
+    pub depth: u32,
+    /// Positions visited, or simulations made.
+    pub nodes: u64,
+}
+
+impl Analysis {
+    /// The analysis of a player that only names a move.
+    pub fn of_move(best: Move) -> Self {
+        let (line, moves) = (vec![best], Vec::new());
+        Self { best, value: 0.0, lead: None, proof: None, line, moves, depth: 1, nodes: 0 }
+    }
+}
+
+/// A player's view of one move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoveAnalysis {
+    /// The move.
+    pub pit: Move,
+    /// Its probability before any search: equal shares, from a player without a network.
+    pub prior: f32,
+    /// The simulations that went through it.
+    pub visits: u32,
+    /// Its value for the player who makes it.
+    pub value: f32,
+    /// Its result with best play, if that is proven.
+    pub proof: Option<Outcome>,
+}

@@ -1,0 +1,88 @@
+//! The alpha-beta player.
+
+use awale_env::random::{Stream, stream};
+use awale_env::{Game, Outcome, Rules, Side, spec};
+use awale_search::{Minimax, Score};
+
+use super::think_time;
+use crate::{Analysis, Budget, Error, MoveAnalysis, Player, PlayerFactory, Request};
+
+const DEFAULT_DEPTH: u32 = 6;
+
+/// Puts a lead in seeds on the scale of values: an eighth of all seeds is worth about 0.76.
+pub(super) fn value_of_lead(lead: i32, rules: &Rules) -> f32 {
+    (8.0 * lead as f32 / f32::from(rules.total_seeds())).tanh()
+}
+
+pub(crate) struct MinimaxFactory {
+    budget: Budget,
+}
+
+impl MinimaxFactory {
+    pub fn new(options: &[(&str, &str)]) -> Result<Self, Error> {
+        let mut budget = Budget::default();
+        for &(key, value) in options {
+            match key.to_ascii_lowercase().as_str() {
+                "depth" => budget.depth = Some(spec::number(key, value, 1..=Minimax::MAX_DEPTH)?),
+                "ms" => budget.time = Some(think_time(key, value)?),
+                _ => return Err(spec::unknown("option of minimax", key, &["depth", "ms"]).into()),
+            }
+        }
+        if budget == Budget::default() {
+            budget.depth = Some(DEFAULT_DEPTH);
+        }
+        Ok(Self { budget })
+    }
+}
+
+impl PlayerFactory for MinimaxFactory {
+    fn player(&self, _: &Rules) -> Result<Box<dyn Player>, Error> {
+        let (search, rng) = (Minimax::new(), stream(0, &[]));
+        Ok(Box::new(MinimaxPlayer { budget: self.budget, search, rng }))
+    }
+}
+
+struct MinimaxPlayer {
+    budget: Budget,
+    search: Minimax,
+    rng: Stream,
+}
+
+impl Player for MinimaxPlayer {
+    fn start_game(&mut self, _: Side, rng: Stream) {
+        self.rng = rng;
+    }
+
+    fn analyze(&mut self, game: &Game, request: &Request) -> Result<Analysis, Error> {
+        let budget = request.budget.unwrap_or(self.budget);
+        let time_is_up = request.timer(budget.time);
+        let stop = |nodes| budget.nodes.is_some_and(|most| nodes >= most) || time_is_up();
+        let depth = budget.depth.unwrap_or(Minimax::MAX_DEPTH);
+        self.search.score_every_move(request.every_move);
+        let found = self.search.search(game, depth, &mut self.rng, stop).ok_or(Error::GameOver)?;
+
+        let value = |score: Score| {
+            score.forced().map_or_else(|| value_of_lead(score.lead(), game.rules()), Outcome::value)
+        };
+        let prior = 1.0 / game.legal_moves().len() as f32;
+        let describe = |&(pit, score)| MoveAnalysis {
+            pit,
+            prior,
+            visits: 0,
+            value: value(score),
+            proof: score.forced(),
+        };
+        let mut moves: Vec<MoveAnalysis> = found.moves.iter().map(describe).collect();
+        moves.sort_by_key(|analysis| analysis.pit);
+        Ok(Analysis {
+            best: found.best,
+            value: value(found.score),
+            lead: Some(found.score.lead() as f32),
+            proof: found.score.forced(),
+            line: found.line,
+            moves,
+            depth: found.depth,
+            nodes: found.nodes,
+        })
+    }
+}

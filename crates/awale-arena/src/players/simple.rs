@@ -1,0 +1,66 @@
+//! The two players that do not search.
+
+use awale_env::random::{Stream, stream};
+use awale_env::{Game, Move, Moves, Rules, Side, spec};
+
+use super::minimax::value_of_lead;
+use crate::{Analysis, Error, MoveAnalysis, Player, PlayerFactory, Request};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Simple {
+    /// Any legal move.
+    Random,
+    /// The largest capture, and any of them in a tie.
+    Greedy,
+}
+
+impl Simple {
+    /// Refuses options: these players have none.
+    pub fn without(self, options: &[(&str, &str)]) -> Result<Self, Error> {
+        let name = if self == Self::Random { "random" } else { "greedy" };
+        match options.first() {
+            Some((key, _)) => Err(spec::unknown(&format!("option of {name}"), key, &[]).into()),
+            None => Ok(self),
+        }
+    }
+}
+
+impl PlayerFactory for Simple {
+    fn player(&self, _: &Rules) -> Result<Box<dyn Player>, Error> {
+        Ok(Box::new(SimplePlayer { kind: *self, rng: stream(0, &[]) }))
+    }
+}
+
+struct SimplePlayer {
+    kind: Simple,
+    rng: Stream,
+}
+
+impl Player for SimplePlayer {
+    fn start_game(&mut self, _: Side, rng: Stream) {
+        self.rng = rng;
+    }
+
+    fn analyze(&mut self, game: &Game, _: &Request) -> Result<Analysis, Error> {
+        let legal = game.legal_moves();
+        let lead_after = |pit: Move| match self.kind {
+            Simple::Random => 0,
+            Simple::Greedy => -game.rules().apply(game.position(), pit).lead(),
+        };
+        let lead = legal.iter().map(lead_after).max().ok_or(Error::GameOver)?;
+        let ties: Moves = legal.iter().filter(|&pit| lead_after(pit) == lead).collect();
+        let moves = legal.iter().map(|pit| MoveAnalysis {
+            pit,
+            prior: 1.0 / legal.len() as f32,
+            visits: 0,
+            value: value_of_lead(lead_after(pit), game.rules()),
+            proof: None,
+        });
+        Ok(Analysis {
+            value: value_of_lead(lead, game.rules()),
+            lead: Some(lead as f32),
+            moves: moves.collect(),
+            ..Analysis::of_move(ties.choose(&mut self.rng).expect("a best move"))
+        })
+    }
+}

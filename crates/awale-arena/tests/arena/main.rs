@@ -1,0 +1,4 @@
+//! Players and matches through the crate's public interface.
+
+mod matches;
+mod players;

@@ -1,0 +1,61 @@
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use awale_arena::{Contender, Match, MatchResult};
+use awale_env::Rules;
+
+fn play(
+    settings: &Match,
+    names: [&str; 2],
+    threads: usize,
+    stop_at: usize,
+) -> (MatchResult, Vec<String>) {
+    let [first, second] = names.map(|name| Contender::load(name).unwrap());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let mut games = Vec::new();
+    let result = pool.install(|| {
+        settings.play(&first, &second, |pair| {
+            games.extend(pair.games.iter().map(|game| game.move_list()));
+            if pair.index == stop_at { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+    });
+    (result.unwrap(), games)
+}
+
+#[test]
+fn a_match_repeats_on_any_number_of_threads_and_differs_by_seed() {
+    let (mut settings, names) =
+        (Match::new(Rules::AWARI, 41), ["rollout:sims=10", "minimax:depth=2"]);
+    let alone = play(&settings, names, 1, usize::MAX);
+    assert_eq!((alone.1.len(), alone.0.wins + alone.0.draws + alone.0.losses), (42, 42));
+    assert_eq!(alone, play(&settings, names, 3, usize::MAX));
+    assert_eq!(alone.1[..14], play(&settings, names, 3, 6).1);
+    settings.seed = 1;
+    assert_ne!(alone.1, play(&settings, names, 1, usize::MAX).1);
+}
+
+#[test]
+fn openings_are_shared_within_a_pair_and_deepen_so_that_none_repeats() {
+    for (games, plies) in [(1000, 4), (3000, 5)] {
+        let (result, games) =
+            play(&Match::new(Rules::ABAPA, games), ["greedy", "random"], 2, usize::MAX);
+        let pairs = games.as_chunks::<2>().0;
+        assert!(pairs.iter().all(|[a, b]| a[..plies] == b[..plies]));
+        assert!(pairs.iter().any(|[a, b]| a[..=plies] != b[..=plies]));
+        let openings: HashSet<_> = pairs.iter().map(|[game, _]| &game[..plies]).collect();
+        assert_eq!((openings.len(), result.distinct_games as usize), (pairs.len(), games.len()));
+    }
+}
+
+#[test]
+fn each_baseline_beats_the_one_below() {
+    for names in [
+        ["greedy", "random"],
+        ["minimax:depth=2", "greedy"],
+        ["minimax:depth=5", "minimax:depth=2"],
+        ["rollout:sims=100", "greedy"],
+    ] {
+        let (result, _) = play(&Match::new(Rules::AWALE, 60), names, 2, usize::MAX);
+        assert!(result.pentanomial.score_interval()[0] > 0.6, "{names:?}: {result:?}");
+    }
+}

@@ -1,0 +1,67 @@
+use awale_arena::{Contender, Request, rules_for};
+use awale_env::random::stream;
+use awale_env::{Game, Rules};
+use awale_net::{Model, Network};
+use awale_search::Evaluator;
+
+fn model() -> Model {
+    Model::random(Rules::ABAPA, &[8], &mut stream(0, &[])).unwrap()
+}
+
+#[test]
+fn bad_players_get_the_nearest_right_name() {
+    for (text, message) in [
+        ("minmax:depth=2", "unknown player `minmax`: did you mean `minimax`?"),
+        ("minimax:dept=2", "unknown option of minimax `dept`: did you mean `depth`?"),
+        ("minimax:depth=0", "`depth` must be a whole number from 1 to 128, not `0`"),
+        ("minimax:6", "option `6` has no value"),
+        ("rollout:sim=5", "did you mean `sims`?"),
+        ("random:depth=1", "unknown option of random `depth`: there are none"),
+        ("runs/absent:sims=1", "cannot read the model runs/absent:"),
+    ] {
+        let error = Contender::load(text).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn a_run_is_a_player_even_with_a_colon_in_its_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = folder.path().join(if cfg!(unix) { "lr:a=1" } else { "run" });
+    std::fs::create_dir(&run).unwrap();
+    std::fs::write(run.join("model.safetensors"), model().to_bytes()).unwrap();
+    for (suffix, sims) in
+        [("", 800), (":SIMS=70", 70), ("/model.safetensors:search=gumbel,sims=9", 9)]
+    {
+        let contender = Contender::load(&format!("{}{suffix}", run.display())).unwrap();
+        let mut player = contender.player(&Rules::ABAPA).unwrap();
+        assert_eq!(
+            player.analyze(&Game::new(Rules::ABAPA), &Request::default()).unwrap().nodes,
+            sims
+        );
+    }
+}
+
+#[test]
+fn the_rules_come_from_the_first_model_and_others_draw_a_warning() {
+    let agent = Contender::from_model("agent", model(), "").unwrap();
+    let random = Contender::load("RANDOM").unwrap();
+    assert_eq!(rules_for(std::slice::from_ref(&random)), Rules::AWALE);
+    assert_eq!(rules_for(&[random, agent.clone()]), Rules::ABAPA);
+    assert_eq!(agent.warning(&"abapa:max_capture_pits=9".parse().unwrap()), None);
+    let warning = agent.warning(&Rules::AWARI).unwrap();
+    assert_eq!(warning, "agent was trained under the rules `abapa`, not `awari`");
+}
+
+#[test]
+fn the_bare_network_speaks_for_itself_even_where_a_move_wins_at_once() {
+    let game = Game::from_fen(Rules::ABAPA, "1-0-0-0-0-5-1-2-1-2-1-4-15-16-S").unwrap();
+    let mut request = Request::default();
+    request.every_move = true;
+    let bare = Contender::from_model("", model(), "sims=0").unwrap();
+    let analysis = bare.player(game.rules()).unwrap().analyze(&game, &request).unwrap();
+    let evaluation = Network::new(&model()).evaluate(game.position());
+    assert_eq!((analysis.value, analysis.proof), (evaluation.value, None));
+    assert_eq!(analysis.moves[1].prior, evaluation.priors(game.legal_moves())[5]);
+    assert_eq!(analysis.moves[1].value, 1.0);
+}

@@ -1,0 +1,81 @@
+//! Arguments that several commands share.
+
+use anyhow::{Context, Result};
+use awale_arena::{Contender, rules_for};
+use awale_env::{Game, Rules};
+
+pub const PLAYERS_HELP: &str = "\
+Players:
+  random, greedy                        any legal move; the largest capture
+  minimax:depth=6, minimax:ms=50        alpha-beta, to a depth in plies or for a time
+  rollout:sims=1000                     tree search with random playouts
+  runs/quick, model.safetensors:ms=50   a run's newest model, or a model file; it searches
+                                        sims=800 unless told, and sims=0 is the bare network
+  uci:cmd=COMMAND,ms=50                 an outside engine
+  ...,table=FILE                        a model or minimax that looks endgames up";
+
+#[derive(clap::Args)]
+pub struct RulesArg {
+    /// A preset (awale, abapa, awari) with any changes, as in awale:max_capture_pits=5
+    /// [default: those of the first table or model, else awale]
+    #[arg(long, value_name = "RULES")]
+    pub rules: Option<String>,
+}
+
+impl RulesArg {
+    /// The rules for these contenders. Warns of each that was made for others.
+    pub fn resolve(&self, contenders: &[Contender]) -> Result<Rules> {
+        let rules = match &self.rules {
+            Some(text) => text.parse()?,
+            None => rules_for(contenders),
+        };
+        for warning in contenders.iter().filter_map(|contender| contender.warning(&rules)) {
+            note!("warning: {warning}");
+        }
+        Ok(rules)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct GameArgs {
+    #[command(flatten)]
+    pub rules: RulesArg,
+    /// The position to start from, as in 4-4-4-4-4-4-4-4-4-4-4-4-0-0-S
+    #[arg(long, allow_hyphen_values = true)]
+    pub fen: Option<String>,
+    /// Moves to play first, as in FfBe
+    #[arg(long)]
+    pub moves: Option<String>,
+}
+
+impl GameArgs {
+    /// The game that the arguments describe, for these contenders.
+    pub fn game(&self, contenders: &[Contender]) -> Result<Game> {
+        let rules = self.rules.resolve(contenders)?;
+        let mut game = match &self.fen {
+            Some(fen) => Game::from_fen(rules, fen)?,
+            None => Game::new(rules),
+        };
+        game.play_moves(self.moves.as_deref().unwrap_or_default())?;
+        Ok(game)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ThreadsArg {
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+impl ThreadsArg {
+    /// Runs `work` with rayon on this many threads.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
+        pool.build().context("cannot start the threads; try a smaller --threads")?.install(work)
+    }
+}
+
+pub fn load_contenders(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<Contender>> {
+    names.into_iter().map(|name| Ok(Contender::load(name.as_ref())?)).collect()
+}

@@ -1,0 +1,10 @@
+//! Commands for endgame tables.
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {}
+    }
+}

@@ -1,0 +1,124 @@
+use rand::Rng;
+
+use crate::{ROW, Side};
+
+/// A move: one of the mover's pits, numbered 0 to 5 in sowing order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move(u8);
+
+impl Move {
+    /// The move from pit `index`, if that is 0 to 5.
+    #[inline]
+    pub const fn new(index: usize) -> Option<Self> {
+        if index < ROW { Some(Self(index as u8)) } else { None }
+    }
+
+    /// The pit's number.
+    #[inline]
+    pub const fn index(self) -> usize {
+        // The `min` changes nothing, and spares every caller a bounds check.
+        if self.0 < 5 { self.0 as usize } else { 5 }
+    }
+
+    /// The pit's letter when `mover` plays it: `A` to `F` for South, `a` to `f` for North.
+    pub fn letter(self, mover: Side) -> char {
+        char::from(self.0 + if mover == Side::South { b'A' } else { b'a' })
+    }
+
+    /// The move that a letter names, and the side that owns the pit.
+    pub fn from_letter(letter: char) -> Option<(Self, Side)> {
+        match letter {
+            'A'..='F' => Some((Self(letter as u8 - b'A'), Side::South)),
+            'a'..='f' => Some((Self(letter as u8 - b'a'), Side::North)),
+            _ => None,
+        }
+    }
+}
+
+/// A set of moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Moves(u8);
+
+/// For each set, its size and then its pits in order, a byte each.
+static LISTS: [[u8; 8]; 64] = {
+    let mut lists = [[0; 8]; 64];
+    let mut entry = 0;
+    while entry < 64 * ROW {
+        let (set, pit) = (entry / ROW, entry % ROW);
+        if set >> pit & 1 == 1 {
+            lists[set][0] += 1;
+            lists[set][lists[set][0] as usize] = pit as u8;
+        }
+        entry += 1;
+    }
+    lists
+};
+
+impl Moves {
+    /// No move.
+    pub const NONE: Self = Self(0);
+    /// All six moves.
+    pub const ALL: Self = Self(0b11_1111);
+
+    /// The set in which bit `i` stands for pit `i`. Higher bits are ignored.
+    #[inline]
+    pub const fn from_bits(bits: u8) -> Self {
+        Self(bits & Self::ALL.0)
+    }
+
+    /// Bit `i` is set if pit `i` is in the set.
+    #[inline]
+    pub const fn bits(self) -> u8 {
+        self.0 & Self::ALL.0
+    }
+
+    /// Whether the set has no move.
+    #[inline]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// How many moves the set has.
+    #[inline]
+    pub fn len(self) -> usize {
+        usize::from(LISTS[usize::from(self.bits())][0])
+    }
+
+    /// Whether `pit` is in the set.
+    #[inline]
+    pub const fn contains(self, pit: Move) -> bool {
+        self.0 >> pit.0 & 1 == 1
+    }
+
+    /// The moves, in sowing order.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Move> + Clone {
+        let mut left = self.0;
+        std::iter::from_fn(move || {
+            let pit = (left != 0).then(|| Move(left.trailing_zeros() as u8))?;
+            left &= left - 1;
+            Some(pit)
+        })
+    }
+
+    /// One of the moves, each as likely as another.
+    #[inline]
+    pub fn choose(self, rng: &mut impl Rng) -> Option<Move> {
+        let list = &LISTS[usize::from(self.bits())];
+        // Scaling 32 random bits is biased by under one part in 700 million, and never loops.
+        let rank = (u64::from(rng.next_u32()) * u64::from(list[0])) >> 32;
+        (!self.is_empty()).then(|| Move(list[(rank as usize + 1) % 8]))
+    }
+
+    /// The moves' letters when `mover` is to play, as in `ABE`.
+    pub fn letters(self, mover: Side) -> String {
+        self.iter().map(|pit| pit.letter(mover)).collect()
+    }
+}
+
+impl FromIterator<Move> for Moves {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
+        Self(moves.into_iter().fold(0, |bits, pit| bits | 1 << pit.0))
+    }
+}

@@ -1,0 +1,7 @@
+//! The environment against published examples, real games and a plain seed-by-seed version.
+
+mod batch;
+mod known_cases;
+mod notation;
+mod plain;
+mod properties;

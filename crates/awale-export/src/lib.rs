@@ -1,0 +1,1 @@
+//! Awale agents as ONNX files and as pages to play on.

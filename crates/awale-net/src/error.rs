@@ -1,0 +1,35 @@
+use std::io;
+use std::path::PathBuf;
+
+/// Why a model could not be built, read or run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Layer sizes or weights that no model can have.
+    #[error("{0}")]
+    Architecture(String),
+    /// Bytes that are not a whole model file of a known version.
+    #[error("{0}")]
+    Format(String),
+    /// A file that could not be read.
+    #[error("cannot read the model {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// A file that was read, and holds no usable model.
+    #[error("cannot use the model {}: {cause}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+    /// An instruction set that is unknown, or that this processor lacks.
+    #[error("{0}")]
+    Simd(String),
+}

@@ -1,0 +1,150 @@
+//! The model file: safetensors, with a description under one metadata key.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use awale_env::Rules;
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Layer, Model};
+
+const FORMAT_VERSION: u32 = 1;
+/// One key, because safetensors writes several in a random order and a file must repeat exactly.
+const METADATA_KEY: &str = "awale";
+/// More than the largest architecture needs.
+const MAX_FILE_BYTES: u64 = 512 << 20;
+
+#[derive(Deserialize)]
+struct Version {
+    format_version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Description {
+    format_version: u32,
+    rules: String,
+    architecture: Architecture,
+    /// CRC-32 of `rules` and then of each layer's weight and bias, in hexadecimal.
+    checksum: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Architecture {
+    buckets: usize,
+    hidden: Vec<usize>,
+}
+
+impl Model {
+    /// Reads a model file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let unreadable = |cause| Error::Read { path: path.to_owned(), cause };
+        let file = File::open(path).map_err(unreadable)?;
+        let size = file.metadata().map_err(unreadable)?.len();
+        let model = if size > MAX_FILE_BYTES {
+            Err(Error::Format(format!(
+                "it has {size} bytes, and no model has over {MAX_FILE_BYTES}"
+            )))
+        } else {
+            let mut bytes = Vec::new();
+            file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+            Self::from_bytes(&bytes)
+        };
+        model.map_err(|cause| Error::File { path: path.to_owned(), cause: Box::new(cause) })
+    }
+
+    /// Reads the bytes of a model file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let not_safetensors = |cause| {
+            Error::Format(format!("it is cut short, damaged or not a safetensors file ({cause})"))
+        };
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(not_safetensors)?;
+        let description = describe(header.metadata().as_ref())?;
+        let rules: Rules = description.rules.parse().map_err(damaged)?;
+        let shapes = Self::shapes(&rules, &description.architecture.hidden).map_err(damaged)?;
+
+        let tensors = SafeTensors::deserialize(bytes).map_err(not_safetensors)?;
+        let mut data = Vec::new();
+        for (name, shape) in tensor_layout(&shapes) {
+            let tensor = tensors.tensor(&name).map_err(damaged)?;
+            if tensor.dtype() != Dtype::F32 || tensor.shape() != shape {
+                return Err(damaged(format!("`{name}` must be float32 of shape {shape:?}")));
+            }
+            data.push(tensor.data());
+        }
+        if checksum(&description.rules, &data) != description.checksum {
+            return Err(damaged("its checksum does not match its contents"));
+        }
+
+        let layers = data.as_chunks().0.iter().map(|[w, b]| Layer::new(floats(w), floats(b)));
+        let model = Self::new(rules, layers.collect())?;
+        if model.encoding().buckets() != description.architecture.buckets {
+            return Err(damaged("its encoding does not match its rules"));
+        }
+        Ok(model)
+    }
+
+    /// The bytes of the model's file. Equal models give equal bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let tensors = self.layers().iter().flat_map(|layer| [layer.weights(), layer.biases()]);
+        let data: Vec<Vec<u8>> =
+            tensors.map(|numbers| numbers.iter().flat_map(|x| x.to_le_bytes()).collect()).collect();
+        let rules = self.rules().to_string();
+        let description = Description {
+            format_version: FORMAT_VERSION,
+            architecture: Architecture {
+                buckets: self.encoding().buckets(),
+                hidden: self.hidden(),
+            },
+            checksum: checksum(&rules, &data),
+            rules,
+        };
+        let description = serde_json::to_string(&description).expect("plain fields");
+
+        let shapes: Vec<_> = self.layers().iter().map(|l| [l.inputs(), l.outputs()]).collect();
+        let views = tensor_layout(&shapes).zip(&data).map(|((name, shape), data)| {
+            (name, TensorView::new(Dtype::F32, shape, data).expect("the layer's own shape"))
+        });
+        let metadata = HashMap::from([(METADATA_KEY.to_owned(), description)]);
+        safetensors::serialize(views, Some(metadata)).expect("a small header")
+    }
+}
+
+/// The name and shape of each tensor, in the order of the checksum.
+fn tensor_layout(shapes: &[[usize; 2]]) -> impl Iterator<Item = (String, Vec<usize>)> {
+    shapes.iter().enumerate().flat_map(|(index, &[inputs, outputs])| {
+        let name = |part| format!("layers.{index}.{part}");
+        [(name("weight"), vec![inputs, outputs]), (name("bias"), vec![outputs])]
+    })
+}
+
+fn describe(metadata: Option<&HashMap<String, String>>) -> Result<Description, Error> {
+    let text = metadata.and_then(|metadata| metadata.get(METADATA_KEY)).ok_or_else(|| {
+        Error::Format(format!("it has no `{METADATA_KEY}` metadata, so it is not an Awale model"))
+    })?;
+    match serde_json::from_str::<Version>(text).map_err(damaged)?.format_version {
+        FORMAT_VERSION => serde_json::from_str(text).map_err(damaged),
+        other => Err(Error::Format(format!(
+            "its format version is {other}, and this release reads {FORMAT_VERSION}; upgrade awale"
+        ))),
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Format(format!("it is damaged or was altered: {cause}"))
+}
+
+fn checksum(rules: &str, tensors: &[impl AsRef<[u8]>]) -> String {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(rules.as_bytes());
+    tensors.iter().for_each(|tensor| hasher.update(tensor.as_ref()));
+    format!("{:08x}", hasher.finalize())
+}
+
+fn floats(bytes: &[u8]) -> Vec<f32> {
+    bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()
+}

@@ -1,0 +1,77 @@
+//! The model file: it repeats exactly, old ones open, and damage never goes unseen.
+
+use awale_env::Rules;
+use awale_env::random::stream;
+use awale_net::{Layer, Model, Network};
+use awale_search::Evaluator;
+
+const VERSION_1: &[u8] = include_bytes!("data/model-v1.safetensors");
+
+fn replace(bytes: &[u8], from: &str, to: &str) -> Vec<u8> {
+    let at = bytes.windows(from.len()).position(|window| window == from.as_bytes()).unwrap();
+    [&bytes[..at], to.as_bytes(), &bytes[at + from.len()..]].concat()
+}
+
+#[test]
+fn a_model_survives_its_file_and_repeats_exactly() {
+    let rules: Rules = "abapa:seeds_per_pit=8,cycle=split".parse().unwrap();
+    let model = Model::random(rules, &[5, 3, 9], &mut stream(0, &[])).unwrap();
+    let reread = Model::from_bytes(&model.to_bytes()).unwrap();
+    assert_eq!((&reread, reread.to_bytes()), (&model, model.to_bytes()));
+    assert_eq!((reread.hidden(), reread.encoding().buckets()), (vec![5, 3, 9], 50));
+}
+
+#[test]
+fn a_version_1_file_opens_and_evaluates_as_it_did() {
+    let model = Model::from_bytes(VERSION_1).unwrap();
+    assert_eq!(model.rules().to_string(), "awari:seeds_per_pit=1");
+    let evaluation = Network::new(&model).evaluate(model.rules().start());
+    let outputs = evaluation.logits.into_iter().chain([evaluation.value]);
+    let expected: [f32; 7] =
+        [-0.126148, 0.048076, 1.283915, -0.381926, -0.084100, -0.191924, -0.331660];
+    assert!(outputs.zip(expected).all(|(a, b)| (a - b).abs() < 1e-5), "{evaluation:?}");
+}
+
+#[test]
+fn no_cut_and_no_flipped_bit_gives_another_model() {
+    let whole = Model::from_bytes(VERSION_1).unwrap();
+    for at in 0..VERSION_1.len() {
+        assert!(Model::from_bytes(&VERSION_1[..at]).is_err(), "cut at {at}");
+        for bit in 0..8 {
+            let mut bytes = VERSION_1.to_vec();
+            bytes[at] ^= 1 << bit;
+            assert!(Model::from_bytes(&bytes).ok().is_none_or(|model| model == whole), "{at}");
+        }
+    }
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_fault() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bad.safetensors");
+    for (bytes, fault) in [
+        (VERSION_1[..900].to_vec(), "cut short"),
+        (replace(VERSION_1, "awari", "abapa"), "checksum does not match"),
+        (replace(VERSION_1, r#"version\":1"#, r#"version\":7"#), "format version is 7"),
+        (replace(VERSION_1, r#""awale""#, r#""other""#), "not an Awale model"),
+    ] {
+        std::fs::write(&path, bytes).unwrap();
+        let error = Model::load(&path).unwrap_err().to_string();
+        assert!(error.contains("bad.safetensors") && error.contains(fault), "{error}");
+    }
+}
+
+#[test]
+fn layers_must_fit_and_be_finite() {
+    let layer = |inputs, outputs, x| Layer::new(vec![x; inputs * outputs], vec![0.0; outputs]);
+    for (layers, fault) in [
+        (vec![], "a network has 1 to 8 hidden layers, not 0"),
+        (vec![layer(364, 4, 0.0), layer(5, 7, 0.0)], "layer 1 must have 4 inputs and 7 outputs"),
+        (
+            vec![layer(364, 4, f32::NAN), layer(4, 7, 0.0)],
+            "layer 0 has a weight that is not finite",
+        ),
+    ] {
+        assert_eq!(Model::new(Rules::AWALE, layers).unwrap_err().to_string(), fault);
+    }
+}

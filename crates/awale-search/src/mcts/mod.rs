@@ -1,0 +1,180 @@
+//! Monte Carlo tree search with proven wins, draws and losses.
+
+mod gumbel;
+mod node;
+mod puct;
+mod tree;
+
+use awale_env::{Game, Move, Outcome, ROW};
+use rand::Rng;
+
+pub use self::gumbel::Gumbel;
+use self::node::Node;
+pub use self::puct::Puct;
+use self::tree::Tree;
+use crate::Evaluator;
+use crate::lanes::Lanes;
+
+/// How a tree search spends its simulations.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Best with few simulations, when their number is known in advance.
+    Gumbel(Gumbel),
+    /// Can be stopped at any time, and carried on by searching again.
+    Puct(Puct),
+}
+
+impl From<Gumbel> for Algorithm {
+    fn from(settings: Gumbel) -> Self {
+        Self::Gumbel(settings)
+    }
+}
+
+impl From<Puct> for Algorithm {
+    fn from(settings: Puct) -> Self {
+        Self::Puct(settings)
+    }
+}
+
+/// What a search concluded.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The move to play.
+    pub best: Move,
+    /// The position's value.
+    pub value: f32,
+    /// The improved probabilities of the pits: the target for a policy head.
+    pub policy: [f32; ROW],
+    /// The result with best play, if the search proved it.
+    pub proof: Option<Outcome>,
+    /// The simulations that this call made. A proof ends the search early.
+    pub simulations: u32,
+}
+
+/// What the tree knows of one move at its root.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoveStats {
+    /// The move.
+    pub pit: Move,
+    /// The evaluator's probability for it.
+    pub prior: f32,
+    /// Its visits, inherited ones included.
+    pub visits: u32,
+    /// Its value for the mover at the root, unless it was never tried.
+    pub value: Option<f32>,
+    /// Its result with best play, if that is proven.
+    pub proof: Option<Outcome>,
+}
+
+/// What an algorithm makes of the root, proofs aside.
+struct Choice {
+    best: Move,
+    policy: Lanes,
+    value: f32,
+}
+
+/// Whether more simulations can change anything at the root, and be counted.
+#[inline(always)]
+fn is_open(root: &Node) -> bool {
+    root.proof().is_none() && root.total_visits < i32::MAX
+}
+
+/// A tree search that keeps its memory, and what it found, from one call to the next.
+#[derive(Clone, Debug)]
+pub struct Mcts {
+    algorithm: Algorithm,
+    tree: Tree,
+}
+
+impl Mcts {
+    /// A search with an empty tree.
+    pub fn new(algorithm: impl Into<Algorithm>) -> Self {
+        Self { algorithm: algorithm.into(), tree: Tree::new() }
+    }
+
+    /// Changes the algorithm or its settings, and keeps the tree.
+    pub fn set_algorithm(&mut self, algorithm: impl Into<Algorithm>) {
+        self.algorithm = algorithm.into();
+    }
+
+    /// Limits the tree to about `bytes`, in place of 180 MB. A full tree drops its least visited
+    /// branches and goes on.
+    pub fn set_memory_limit(&mut self, bytes: usize) {
+        self.tree.max_nodes = (bytes / size_of::<Node>()).clamp(16, 1 << 30);
+    }
+
+    /// Forgets the tree. Call it when the evaluator changes, or to make a search independent of
+    /// earlier ones.
+    pub fn clear(&mut self) {
+        self.tree.clear();
+    }
+
+    /// Makes up to `simulations` more simulations from the game's position, unless it is over.
+    ///
+    /// If `game` is the one searched last, or continues it, the subtree is reused. So a search
+    /// against the clock is a loop of short [`Puct`] searches.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        evaluator: &mut impl Evaluator,
+        simulations: u32,
+        rng: &mut impl Rng,
+    ) -> Option<Decision> {
+        if game.end().is_some() {
+            return None;
+        }
+        let tree = &mut self.tree;
+        tree.advance_to(game, evaluator);
+        let inherited = tree.root().total_visits;
+        let choice = match &self.algorithm {
+            Algorithm::Gumbel(gumbel) => gumbel.run(tree, game, evaluator, simulations, rng),
+            Algorithm::Puct(puct) => puct.run(tree, game, evaluator, simulations, rng),
+        };
+
+        let proof = tree.root().proof();
+        let wins_at_once = |&pit: &Move| tree.immediate_outcome(game, pit) == Some(Outcome::Win);
+        let finisher = proof.and_then(|_| game.legal_moves().iter().find(wins_at_once));
+        Some(Decision {
+            best: finisher.unwrap_or(choice.best),
+            value: proof.map_or(choice.value.clamp(-1.0, 1.0), Outcome::value),
+            policy: choice.policy.row(),
+            proof,
+            simulations: (tree.root().total_visits - inherited) as u32,
+        })
+    }
+
+    /// The legal moves at the root of the last search.
+    pub fn root_moves(&self) -> Vec<MoveStats> {
+        let Some(root) = self.tree.nodes().first() else { return Vec::new() };
+        let stats = |pit| MoveStats {
+            pit,
+            prior: root.priors[pit],
+            visits: root.visits_of(pit),
+            value: root.valued().contains(pit).then(|| root.values[pit]),
+            proof: root.proof_of(pit),
+        };
+        root.legal.iter().map(stats).collect()
+    }
+
+    /// The line that the last search expects after `first`, beginning with `first`.
+    pub fn principal_variation(&self, first: Move) -> Vec<Move> {
+        let nodes = self.tree.nodes();
+        let (mut line, mut index) = (vec![first], 0);
+        while let Some(parent) = nodes.get(index) {
+            index = parent.children[line[line.len() - 1].index()] as usize;
+            if index == 0 || nodes[index].total_visits == 0 {
+                break;
+            }
+            line.push(nodes[index].most_visited());
+        }
+        line
+    }
+
+    /// The positions that the tree holds.
+    pub fn node_count(&self) -> usize {
+        self.tree.nodes().len()
+    }
+}

@@ -1,0 +1,134 @@
+use awale_env::{Move, Moves, Outcome, Position, ROW};
+
+use crate::Evaluation;
+use crate::lanes::Lanes;
+
+/// Means forget beyond this many visits: a smaller step would be lost to rounding.
+const LONGEST_MEAN: i32 = 1 << 20;
+
+/// A position in the tree, with what is known of each move from it.
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub position: Position,
+    pub priors: Lanes,
+    /// The mean value of each visited move for this node's mover; exact once it is proven.
+    pub values: Lanes,
+    visits: [i32; 8],
+    /// Indices into the arena. 0 is the root, so it can mean "none".
+    pub children: [u32; ROW],
+    /// The evaluator's own value.
+    pub estimate: f32,
+    pub total_visits: i32,
+    pub legal: Moves,
+    /// The moves that have a value: those visited or proven.
+    valued: u8,
+    won: u8,
+    drawn: u8,
+    lost: u8,
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn new(position: Position, legal: Moves, evaluation: &Evaluation) -> Self {
+        let value = evaluation.value;
+        Self {
+            position,
+            priors: Lanes::from_row(evaluation.logits).softmax(legal),
+            values: Lanes::default(),
+            visits: [0; 8],
+            children: [0; ROW],
+            estimate: if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) },
+            total_visits: 0,
+            legal,
+            valued: 0,
+            won: 0,
+            drawn: 0,
+            lost: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn visits(&self) -> Lanes {
+        Lanes::from_counts(self.visits)
+    }
+
+    pub fn visits_of(&self, pit: Move) -> u32 {
+        self.visits[pit.index()] as u32
+    }
+
+    #[inline(always)]
+    pub fn valued(&self) -> Moves {
+        Moves::from_bits(self.valued)
+    }
+
+    /// The moves that could be best: proven wins if there are any, else all but the proven losses,
+    /// else all.
+    #[inline(always)]
+    pub fn candidates(&self) -> Moves {
+        let not_lost = self.legal.bits() & !self.lost;
+        match (self.won, not_lost) {
+            (0, 0) => self.legal,
+            (0, _) => Moves::from_bits(not_lost),
+            _ => Moves::from_bits(self.won),
+        }
+    }
+
+    /// The result of `pit` with best play, if it is known.
+    #[inline(always)]
+    pub fn proof_of(&self, pit: Move) -> Option<Outcome> {
+        let is = |set: u8| i32::from(set >> pit.index() & 1);
+        let proven = is(self.won | self.drawn | self.lost) == 1;
+        proven.then(|| Outcome::of_lead(is(self.won) - is(self.lost)))
+    }
+
+    /// The result of this position with best play, if it is known.
+    #[inline(always)]
+    pub fn proof(&self) -> Option<Outcome> {
+        if self.won != 0 {
+            Some(Outcome::Win)
+        } else if self.drawn | self.lost != self.legal.bits() {
+            None
+        } else {
+            Some(if self.drawn != 0 { Outcome::Draw } else { Outcome::Loss })
+        }
+    }
+
+    #[inline(always)]
+    pub fn prove(&mut self, pit: Move, outcome: Outcome) {
+        let set = match outcome {
+            Outcome::Win => &mut self.won,
+            Outcome::Draw => &mut self.drawn,
+            Outcome::Loss => &mut self.lost,
+        };
+        *set |= 1 << pit.index();
+        self.valued |= 1 << pit.index();
+        self.values[pit] = outcome.value();
+    }
+
+    /// Counts a visit to `pit` that found `value`.
+    #[inline(always)]
+    pub fn record(&mut self, pit: Move, value: f32) {
+        self.total_visits += 1;
+        self.visits[pit.index()] += 1;
+        self.valued |= 1 << pit.index();
+        let weight = self.visits[pit.index()].min(LONGEST_MEAN) as f32;
+        let mean = &mut self.values[pit];
+        *mean += (value - *mean) / weight;
+    }
+
+    /// A guess at the value of an unvisited move: the estimate, mixed with the values found so
+    /// far, weighted by their priors.
+    #[inline(always)]
+    pub fn mixed_value(&self) -> f32 {
+        let found = (self.priors.normalized(self.valued()) * self.values).sum();
+        let visits = self.total_visits as f32;
+        (self.estimate + visits * found) / (1.0 + visits)
+    }
+
+    /// The candidate with the most visits. Values, and then priors, break ties.
+    pub fn most_visited(&self) -> Move {
+        let rank = |pit: Move| (self.visits_of(pit), self.values[pit], self.priors[pit]);
+        let better = |best: Move, pit: Move| if rank(pit) > rank(best) { pit } else { best };
+        self.candidates().iter().reduce(better).expect("a node has a legal move")
+    }
+}

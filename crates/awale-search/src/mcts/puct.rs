@@ -1,0 +1,92 @@
+use awale_env::{Game, Move, Moves};
+use rand::{Rng, RngExt};
+use rand_distr::Gamma;
+
+use super::node::Node;
+use super::tree::Tree;
+use super::{Choice, is_open};
+use crate::Evaluator;
+use crate::lanes::Lanes;
+
+/// AlphaZero's search (Silver et al., 2018). The defaults are for play: no noise and no chance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Puct {
+    /// The weight of a move's prior against its value.
+    pub exploration: f32,
+    /// How far below its node's value an unvisited move is assumed to be.
+    pub first_play_reduction: f32,
+    /// The share of the root's priors that Dirichlet noise replaces.
+    pub noise_fraction: f32,
+    /// The Dirichlet concentration: the smaller, the more the noise falls on one move.
+    pub noise_alpha: f32,
+    /// The move is drawn in proportion to its visits to the power of one over this. At 0 it is
+    /// the most visited.
+    pub temperature: f32,
+}
+
+impl Default for Puct {
+    fn default() -> Self {
+        Self {
+            exploration: 1.0,
+            first_play_reduction: 0.1,
+            noise_fraction: 0.0,
+            noise_alpha: 1.0,
+            temperature: 0.0,
+        }
+    }
+}
+
+impl Puct {
+    pub(super) fn run(
+        &self,
+        tree: &mut Tree,
+        game: &Game,
+        evaluator: &mut impl Evaluator,
+        simulations: u32,
+        rng: &mut impl Rng,
+    ) -> Choice {
+        let priors = self.with_noise(tree.root().priors, tree.root().legal, rng);
+        for _ in 0..simulations {
+            if !is_open(tree.root()) {
+                break;
+            }
+            let first = self.select(tree.root(), priors);
+            tree.simulate(game, evaluator, first, |node| self.select(node, node.priors));
+        }
+
+        let root = tree.root();
+        let (candidates, favourite) = (root.candidates(), root.most_visited());
+        let weights = if root.visits_of(favourite) == 0 { root.priors } else { root.visits() };
+        let policy = weights.normalized(candidates);
+        let best =
+            if self.temperature > 0.0 { self.sample(policy, candidates, rng) } else { favourite };
+        let value = root.values.only(root.valued(), root.estimate)[favourite];
+        Choice { best, policy, value }
+    }
+
+    #[inline(always)]
+    fn select(&self, node: &Node, priors: Lanes) -> Move {
+        let values =
+            node.values.only(node.valued(), node.mixed_value() - self.first_play_reduction);
+        let reach = self.exploration * (node.total_visits as f32 + 1.0).sqrt();
+        (values + priors * reach / (node.visits() + 1.0)).best_of(node.candidates())
+    }
+
+    fn with_noise(&self, priors: Lanes, legal: Moves, rng: &mut impl Rng) -> Lanes {
+        match Gamma::new(self.noise_alpha, 1.0) {
+            Ok(gamma) if self.noise_fraction > 0.0 => {
+                let mut noise = Lanes::default();
+                legal.iter().for_each(|pit| noise[pit] = rng.sample(gamma));
+                priors * (1.0 - self.noise_fraction) + noise.normalized(legal) * self.noise_fraction
+            }
+            _ => priors,
+        }
+    }
+
+    /// The best of logits plus Gumbel noise is a draw from their softmax, and cannot overflow.
+    fn sample(&self, policy: Lanes, candidates: Moves, rng: &mut impl Rng) -> Move {
+        let noise = super::gumbel::noise(candidates, rng);
+        (policy.map(f32::ln) + noise * self.temperature).best_of(candidates)
+    }
+}

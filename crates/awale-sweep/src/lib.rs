@@ -1,0 +1,1 @@
+//! Grids of Awale training runs, rated on one scale.

@@ -1,0 +1,1 @@
+//! Endgame tables for Awale: solve, store and probe.
