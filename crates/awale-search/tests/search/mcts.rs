@@ -4,8 +4,6 @@ use awale_search::{Algorithm, Decision, Evaluation, Evaluator, Gumbel, Mcts, Puc
 
 use crate::{late_game, plain_minimax, plain_score};
 
-const F_WINS_EIGHT_SEEDS: &str = "1-1-1-1-1-3-2-2-1-4-4-4-11-12-S";
-
 fn algorithms() -> [Algorithm; 2] {
     [Gumbel::default().into(), Puct::default().into()]
 }
@@ -16,6 +14,13 @@ fn ignorant(_: Position) -> Evaluation {
 
 fn materialist(position: Position) -> Evaluation {
     Evaluation::new([0.0; 6], (position.lead() as f32 / 6.0).tanh())
+}
+
+/// Prefers South's A, but only values an empty F: so F is the best first move.
+fn misled(position: Position) -> Evaluation {
+    let good_for_south = position.row(Side::South)[5] < 4;
+    let value = if good_for_south == (position.mover() == Side::South) { 0.8 } else { -0.8 };
+    Evaluation::new([2.0, 0.0, 0.0, 0.0, 0.0, 0.0], value)
 }
 
 fn search(algorithm: Algorithm, game: &Game, mut evaluator: impl Evaluator, sims: u32) -> Decision {
@@ -91,9 +96,7 @@ fn a_cycle_in_the_history_is_seen_and_not_carried_to_another_game() {
 
 #[test]
 fn values_outweigh_misleading_priors() {
-    let game = from_fen(F_WINS_EIGHT_SEEDS);
-    let misled =
-        |position| Evaluation::new([2.0, 0.0, 0.0, 0.0, 0.0, 0.0], materialist(position).value);
+    let game = Game::new(Rules::AWALE);
     for algorithm in algorithms() {
         let decision = search(algorithm, &game, misled, 64);
         assert_eq!(decision.best.letter(Side::South), 'F');
@@ -174,10 +177,10 @@ fn the_subtree_is_reused_between_moves() {
 
 #[test]
 fn a_full_tree_is_pruned_and_the_search_goes_on() {
-    let game = from_fen(F_WINS_EIGHT_SEEDS);
+    let game = Game::new(Rules::AWALE);
     let mut mcts = Mcts::new(Puct::default());
     mcts.set_memory_limit(100_000);
-    let decision = mcts.search(&game, &mut materialist, 50_000, &mut stream(0, &[])).unwrap();
+    let decision = mcts.search(&game, &mut misled, 50_000, &mut stream(0, &[])).unwrap();
     assert_eq!((decision.best, decision.simulations), (Move::new(5).unwrap(), 50_000));
     assert!(mcts.node_count() < 1000);
 }
