@@ -14,6 +14,12 @@ pub enum Error {
     /// A move was asked for in a finished game.
     #[error("the game is over, so there is no move to find")]
     GameOver,
+    /// The player could not give a legal move. In a match it loses that game, and plays the next.
+    #[error("{0}")]
+    Forfeit(String),
+    /// Game records that cannot be read.
+    #[error("{0}")]
+    Record(String),
     /// A player from outside this crate failed.
     #[error(transparent)]
     Player(Box<dyn std::error::Error + Send + Sync>),

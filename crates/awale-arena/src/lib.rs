@@ -21,10 +21,12 @@ mod openings;
 mod player;
 mod players;
 mod stats;
+mod tournament;
 
-pub use atomic_file::write_atomically;
+pub use atomic_file::{check_writable, write_atomically};
 pub use contender::{Contender, PlayerFactory, load_model, rules_for};
 pub use error::Error;
 pub use matches::{Match, MatchResult, Pair};
 pub use player::{Analysis, Budget, MoveAnalysis, Player, Request};
-pub use stats::Pentanomial;
+pub use stats::{EloModel, Hypothesis, Pentanomial, Rating, Sprt};
+pub use tournament::{Standings, Tournament};

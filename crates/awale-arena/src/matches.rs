@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use awale_env::random::stream;
 use awale_env::{Game, Move, Outcome, Rules, Side, spec};
 use rayon::prelude::*;
 
-use crate::{Contender, Error, Pentanomial, Player, openings};
+use crate::{Contender, Error, Pentanomial, Player, Request, openings};
 
 /// The first steps of the paths of a match's random streams.
 const OPENINGS: u64 = 0;
@@ -40,6 +40,8 @@ pub struct Pair {
     pub games: [Game; 2],
     /// The first contender's results.
     pub outcomes: [Outcome; 2],
+    /// For a game that was left unfinished, why its mover forfeited.
+    pub forfeits: [Option<String>; 2],
 }
 
 /// A match's totals, for its first contender.
@@ -56,6 +58,31 @@ pub struct MatchResult {
     pub distinct_games: u64,
     /// The pairs by their points.
     pub pentanomial: Pentanomial,
+    /// Those of the losses that were forfeits.
+    pub forfeits: u64,
+    /// Those of the wins that were forfeits.
+    pub opponent_forfeits: u64,
+}
+
+impl MatchResult {
+    /// The same totals, for the second contender.
+    pub fn reversed(&self) -> Self {
+        Self {
+            wins: self.losses,
+            losses: self.wins,
+            pentanomial: self.pentanomial.reversed(),
+            forfeits: self.opponent_forfeits,
+            opponent_forfeits: self.forfeits,
+            ..*self
+        }
+    }
+}
+
+impl Pair {
+    /// The bin of a [`Pentanomial`] in which this pair counts.
+    pub fn bin(&self) -> usize {
+        self.outcomes.iter().map(|&outcome| (outcome as i32 + 1) as usize).sum()
+    }
 }
 
 impl Match {
@@ -78,6 +105,17 @@ impl Match {
         second: &Contender,
         observe: impl FnMut(&Pair) -> ControlFlow<()> + Send,
     ) -> Result<MatchResult, Error> {
+        self.play_until(first, second, &Arc::default(), observe)
+    }
+
+    /// The same as [`Match::play`], but setting `stop` ends it with the pairs finished so far.
+    pub fn play_until(
+        &self,
+        first: &Contender,
+        second: &Contender,
+        stop: &Arc<AtomicBool>,
+        observe: impl FnMut(&Pair) -> ControlFlow<()> + Send,
+    ) -> Result<MatchResult, Error> {
         spec::number("games", &self.games.to_string(), 1..=Self::MAX_GAMES)?;
         spec::number(
             "opening plies",
@@ -93,8 +131,9 @@ impl Match {
             let mut players = [first.player(&self.rules)?, second.player(&self.rules)?];
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(opening) = openings.get(index) else { return Ok(()) };
-                let Some(pair) = self.play_pair(&mut players, index, opening, &over)? else {
+                let ended = over.load(Ordering::Relaxed) || stop.load(Ordering::Relaxed);
+                let Some(opening) = openings.get(index).filter(|_| !ended) else { return Ok(()) };
+                let Some(pair) = self.play_pair(&mut players, index, opening, stop, &over)? else {
                     return Ok(());
                 };
                 if tally.lock().expect("no observer panicked").add(pair).is_break() {
@@ -105,7 +144,7 @@ impl Match {
         (0..rayon::current_num_threads().min(pairs)).into_par_iter().try_for_each(|_| {
             work().inspect_err(|_: &Error| over.store(true, Ordering::Relaxed))
         })?;
-        Ok(tally.into_inner().expect("no observer panicked").result)
+        Ok(tally.into_inner().expect("no observer panicked").finish())
     }
 
     /// Gives `None` if the match was over before the pair.
@@ -114,11 +153,14 @@ impl Match {
         players: &mut [Box<dyn Player>; 2],
         index: usize,
         opening: &[Move],
+        stop: &Arc<AtomicBool>,
         over: &AtomicBool,
     ) -> Result<Option<Pair>, Error> {
         let mut start = Game::new(self.rules);
         opening.iter().try_for_each(|&pit| start.play(pit))?;
-        let mut pair = Pair { index, games: [start.clone(), start], outcomes: [Outcome::Draw; 2] };
+        let (games, outcomes) = ([start.clone(), start], [Outcome::Draw; 2]);
+        let mut pair = Pair { index, games, outcomes, forfeits: [None, None] };
+        let request = Request { stop: Some(Arc::clone(stop)), ..Request::default() };
         for (leg, side) in [Side::South, Side::North].into_iter().enumerate() {
             for (seat, side) in [side, side.opponent()].into_iter().enumerate() {
                 let path = [PLAYERS, index as u64, leg as u64, seat as u64];
@@ -128,10 +170,20 @@ impl Match {
             pair.outcomes[leg] = loop {
                 if let Some(winner) = game.winner() {
                     break winner.outcome_for(side);
-                } else if over.load(Ordering::Relaxed) {
+                }
+                let seat = usize::from(game.mover() != side);
+                let choice = players[seat].choose_with(game, &request);
+                // A move whose search was cut short is not the player's own.
+                if over.load(Ordering::Relaxed) || stop.load(Ordering::Relaxed) {
                     return Ok(None);
                 }
-                game.play(players[usize::from(game.mover() != side)].choose(game)?)?;
+                match choice {
+                    Err(Error::Forfeit(reason)) => {
+                        pair.forfeits[leg] = Some(reason);
+                        break [Outcome::Loss, Outcome::Win][seat];
+                    }
+                    choice => game.play(choice?)?,
+                }
             };
         }
         Ok(Some(pair))
@@ -159,14 +211,25 @@ impl<F: FnMut(&Pair) -> ControlFlow<()>> Tally<F> {
             && let Some(pair) = self.waiting.remove(&(self.result.pentanomial.pairs() as usize))
         {
             self.count(&pair);
-            self.flow = (self.observe)(&pair);
         }
         self.flow
     }
 
+    /// Counts also the pairs that were waiting for one that a stop cut short.
+    fn finish(mut self) -> MatchResult {
+        while self.flow.is_continue()
+            && let Some((_, pair)) = self.waiting.pop_first()
+        {
+            self.count(&pair);
+        }
+        self.result
+    }
+
     fn count(&mut self, pair: &Pair) {
         let result = &mut self.result;
-        for (game, outcome) in pair.games.iter().zip(pair.outcomes) {
+        for ((game, outcome), forfeit) in pair.games.iter().zip(pair.outcomes).zip(&pair.forfeits) {
+            result.forfeits += u64::from(forfeit.is_some() && outcome == Outcome::Loss);
+            result.opponent_forfeits += u64::from(forfeit.is_some() && outcome == Outcome::Win);
             match outcome {
                 Outcome::Win => result.wins += 1,
                 Outcome::Draw => result.draws += 1,
@@ -176,7 +239,7 @@ impl<F: FnMut(&Pair) -> ControlFlow<()>> Tally<F> {
             game.moves().hash(&mut hasher);
             result.distinct_games += u64::from(self.seen.insert(hasher.finish()));
         }
-        let half_points: i32 = pair.outcomes.iter().map(|&outcome| outcome as i32 + 1).sum();
-        result.pentanomial.0[half_points as usize] += 1;
+        result.pentanomial.0[pair.bin()] += 1;
+        self.flow = (self.observe)(pair);
     }
 }

@@ -19,9 +19,14 @@ pub trait Player: Send {
 
     /// The move to play, within the player's own budget.
     fn choose(&mut self, game: &Game) -> Result<Move, Error> {
+        self.choose_with(game, &Request::default())
+    }
+
+    /// The move to play under `request`. A forced move takes no thought.
+    fn choose_with(&mut self, game: &Game, request: &Request) -> Result<Move, Error> {
         match game.legal_moves().iter().next() {
             Some(only) if game.legal_moves().len() == 1 => Ok(only),
-            _ => Ok(self.analyze(game, &Request::default())?.best),
+            _ => Ok(self.analyze(game, request)?.best),
         }
     }
 }

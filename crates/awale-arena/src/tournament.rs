@@ -1,0 +1,153 @@
+//! Round robins, and the ratings that come of them.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use awale_env::random::stream;
+use rand::Rng;
+
+use crate::{Contender, Error, Match, MatchResult, Pair, Rating, stats};
+
+/// A match between every two contenders.
+///
+/// ```
+/// use awale_arena::{Contender, Match, Tournament};
+/// use awale_env::Rules;
+///
+/// let players = ["random", "greedy", "minimax:depth=2"].map(Contender::load);
+/// let players = players.into_iter().collect::<Result<Vec<_>, _>>()?;
+/// let standings = Tournament::new(Match::new(Rules::ABAPA, 40)).play(&players, |_, _| ())?;
+/// let ratings = standings.ratings(0);
+/// assert_eq!(ratings[0].elo, 0.0);
+/// assert!(ratings[2].interval[0] > 0.0);
+/// # Ok::<(), awale_arena::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tournament {
+    /// The settings of each match. Each takes a seed of its own from this one's, so that their
+    /// errors are independent.
+    pub each: Match,
+    /// Setting this, from any thread, ends the tournament with the pairs finished so far.
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Tournament {
+    /// The most contenders in a tournament.
+    pub const MAX_PLAYERS: usize = 500;
+
+    /// A tournament whose matches are like `each`.
+    pub fn new(each: Match) -> Self {
+        Self { each, stop: Arc::default() }
+    }
+
+    /// The games that so many contenders will play in all.
+    pub fn games(&self, contenders: usize) -> u64 {
+        let matches = contenders as u64 * (contenders as u64).saturating_sub(1) / 2;
+        matches.saturating_mul(self.each.games.div_ceil(2)).saturating_mul(2)
+    }
+
+    /// Plays the matches on rayon's threads. `observe` sees each pair, after the indices of its
+    /// first and second contender.
+    pub fn play(
+        &self,
+        contenders: &[Contender],
+        mut observe: impl FnMut([usize; 2], &Pair) + Send,
+    ) -> Result<Standings, Error> {
+        let (count, most) = (contenders.len(), Self::MAX_PLAYERS);
+        if !(2..=most).contains(&count) {
+            return Err(Error::Setup(format!(
+                "a tournament takes 2 to {most} players, not {count}"
+            )));
+        }
+        let mut standings = Standings::new(contenders.iter().map(Contender::name));
+        // Neighbours meet first, so that an early stop leaves everyone on one scale.
+        for [a, b] in (1..count).flat_map(|gap| (gap..count).map(move |b| [b - gap, b])) {
+            if self.stop.load(Ordering::Relaxed) {
+                break;
+            }
+            let seed = stream(self.each.seed, &[a as u64, b as u64]).next_u64();
+            let settings = Match { seed, ..self.each };
+            let result =
+                settings.play_until(&contenders[a], &contenders[b], &self.stop, |pair| {
+                    observe([a, b], pair);
+                    ControlFlow::Continue(())
+                })?;
+            standings.insert(a, b, result);
+        }
+        Ok(standings)
+    }
+}
+
+/// A cross-table. Players are known by their index in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standings {
+    names: Vec<String>,
+    results: HashMap<[usize; 2], MatchResult>,
+}
+
+impl Standings {
+    /// A table of players who have not met yet.
+    pub fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { names: names.into_iter().map(Into::into).collect(), results: HashMap::new() }
+    }
+
+    /// Enters the result of `player` against `opponent`, in place of any earlier one.
+    pub fn insert(&mut self, player: usize, opponent: usize, result: MatchResult) {
+        if result.pentanomial.pairs() > 0 {
+            self.results.insert([opponent, player], result.reversed());
+            self.results.insert([player, opponent], result);
+        }
+    }
+
+    /// The players' names.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The result of `player` against `opponent`, if they have met.
+    pub fn result(&self, player: usize, opponent: usize) -> Option<&MatchResult> {
+        self.results.get(&[player, opponent])
+    }
+
+    /// Each player's Bradley-Terry rating, on the scale where `anchor` has 0.
+    ///
+    /// # Panics
+    ///
+    /// If `anchor` is not the index of a player.
+    pub fn ratings(&self, anchor: usize) -> Vec<Rating> {
+        let pairs = |a, b| self.result(a, b).map(|result| result.pentanomial).unwrap_or_default();
+        stats::rate(self.names.len(), anchor, pairs)
+    }
+
+    /// The ratings and the cross-table of scores as CSV, with the players in their order here.
+    ///
+    /// # Panics
+    ///
+    /// If `anchor` is not the index of a player.
+    pub fn to_csv(&self, anchor: usize) -> Vec<u8> {
+        let heading = ["player", "elo", "elo_low", "elo_high"].map(str::to_owned).into_iter();
+        let mut rows = vec![heading.chain(self.names.iter().map(|name| as_text(name))).collect()];
+        for (player, rating) in self.ratings(anchor).into_iter().enumerate() {
+            let mut row = vec![as_text(&self.names[player])];
+            let elos = [rating.elo, rating.interval[0], rating.interval[1]];
+            let rated = rating.interval[0].is_finite();
+            row.extend(elos.map(|elo| if rated { format!("{elo:.2}") } else { String::new() }));
+            let scores = (0..self.names.len()).map(|opponent| self.result(player, opponent));
+            let cell = |result: &MatchResult| format!("{:.4}", result.pentanomial.score());
+            row.extend(scores.map(|result| result.map(cell).unwrap_or_default()));
+            rows.push(row);
+        }
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        rows.iter().try_for_each(|row| writer.write_record(row)).expect("rows of one length");
+        writer.into_inner().expect("memory takes every write")
+    }
+}
+
+/// Keeps a spreadsheet from running a name as a formula.
+fn as_text(name: &str) -> String {
+    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{name}") } else { name.to_owned() }
+}

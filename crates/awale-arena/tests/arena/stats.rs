@@ -1,0 +1,202 @@
+use awale_arena::{EloModel, Hypothesis, MatchResult, Pentanomial, Sprt, Standings};
+use awale_env::random::{Stream, stream};
+use rand::RngExt;
+
+#[track_caller]
+fn assert_near(actual: f64, expected: f64, tolerance: f64) {
+    assert!((actual - expected).abs() <= tolerance, "{actual} is not {expected} +- {tolerance}");
+}
+
+fn margin([low, high]: [f64; 2]) -> f64 {
+    (high - low) / 2.0
+}
+
+/// The chances of the five bins for a player `elo` ahead. Half of the openings favour one side by
+/// a fixed amount, which ties the two games of a pair together, and many games are drawn.
+fn chances(elo: f64) -> [f64; 5] {
+    let score = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
+    let room = score.min(1.0 - score);
+    let game = |score: f64| [1.0 - score - room / 4.0, room / 2.0, score - room / 4.0];
+    let mut bins = [0.0; 5];
+    for bias in [0.0, 0.7 * room] {
+        for (first, p) in game(score + bias).into_iter().enumerate() {
+            for (second, q) in game(score - bias).into_iter().enumerate() {
+                bins[first + second] += p * q / 2.0;
+            }
+        }
+    }
+    bins
+}
+
+fn add_pair(pairs: &mut Pentanomial, chances: &[f64; 5], rng: &mut Stream) {
+    let mut left: f64 = rng.random();
+    let bin = chances.iter().position(|chance| {
+        left -= chance;
+        left < 0.0
+    });
+    pairs.0[bin.unwrap_or(4)] += 1;
+}
+
+fn sample(elo: f64, count: usize, rng: &mut Stream) -> Pentanomial {
+    let (mut pairs, chances) = (Pentanomial::default(), chances(elo));
+    (0..count).for_each(|_| add_pair(&mut pairs, &chances, rng));
+    pairs
+}
+
+fn true_normalized_elo(elo: f64) -> f64 {
+    Pentanomial(chances(elo).map(|chance| (chance * 1e12) as u64)).normalized_elo()
+}
+
+fn standings(players: usize, results: &[(usize, usize, Pentanomial)]) -> Standings {
+    let mut standings = Standings::new((0..players).map(|player| player.to_string()));
+    for &(player, opponent, pairs) in results {
+        let mut result = MatchResult::default();
+        result.pentanomial = pairs;
+        standings.insert(player, opponent, result);
+    }
+    standings
+}
+
+#[test]
+fn the_figures_are_those_of_fastchess() {
+    for (counts, expected) in [
+        ([34, 54, 63, 64, 75], [55.58, 27.65, 57.94, 28.28]),
+        ([332, 433, 498, 333, 334], [-8.64, 10.33, -9.17, 10.96]),
+    ] {
+        let pairs = Pentanomial(counts);
+        assert_near(pairs.elo(), expected[0], 0.005);
+        assert_near(margin(pairs.elo_interval()), expected[1], 0.005);
+        assert_near(pairs.normalized_elo(), expected[2], 0.005);
+        assert_near(margin(pairs.normalized_elo_interval()), expected[3], 0.005);
+    }
+    assert_near(Pentanomial([332, 433, 498, 333, 334]).los(), 0.0505, 0.00005);
+
+    for (counts, model, [elo0, elo1], llr) in [
+        ([365, 16618, 36229, 16974, 390], EloModel::Normalized, [0.0, 2.0], 2.25),
+        ([127, 4883, 10712, 5150, 104], EloModel::Normalized, [-1.75, 0.25], 3.01),
+        ([223, 9863, 21279, 10037, 246], EloModel::Logistic, [0.5, 2.5], -3.07),
+    ] {
+        assert_near(Sprt::new(elo0, elo1, model).unwrap().llr(&Pentanomial(counts)), llr, 0.005);
+    }
+}
+
+#[test]
+fn a_clean_sweep_gives_a_one_sided_bound() {
+    let sweep = Pentanomial([0, 0, 0, 0, 50]);
+    let [low, high] = sweep.elo_interval();
+    assert_near(low, 483.7, 0.1);
+    assert_eq!([sweep.elo(), high, sweep.normalized_elo_interval()[1]], [f64::INFINITY; 3]);
+    assert_near(sweep.reversed().elo_interval()[1], -low, 1e-9);
+}
+
+#[test]
+fn no_small_match_gives_nan_or_an_estimate_outside_its_interval() {
+    let tests = [[0.0, 5.0], [-2000.0, 2000.0], [300.0, 400.0], [-900.0, -800.0]];
+    for code in 0..3usize.pow(5) {
+        let pairs =
+            Pentanomial(std::array::from_fn(|bin| [0, 1, 900][code / 3usize.pow(bin as u32) % 3]));
+        for (estimate, [low, high]) in [
+            (pairs.elo(), pairs.elo_interval()),
+            (pairs.normalized_elo(), pairs.normalized_elo_interval()),
+            (pairs.los(), [0.0, 1.0]),
+        ] {
+            assert!(low <= estimate && estimate <= high, "{pairs:?}: {low} {estimate} {high}");
+        }
+        for model in [EloModel::Logistic, EloModel::Normalized] {
+            for [elo0, elo1] in tests {
+                let llr = Sprt::new(elo0, elo1, model).unwrap().llr(&pairs);
+                assert!(llr.is_finite(), "{pairs:?} {model:?} {elo0}");
+            }
+        }
+    }
+}
+
+#[test]
+fn intervals_cover_the_truth() {
+    let rng = &mut stream(1, &[]);
+    for (elo, count) in [(0.0, 50), (100.0, 50), (300.0, 50), (30.0, 500)] {
+        let matches: Vec<_> = (0..4000).map(|_| sample(elo, count, rng)).collect();
+        let coverage = |interval: fn(&Pentanomial) -> [f64; 2], truth: f64| {
+            let covers = |&[low, high]: &[f64; 2]| low <= truth && truth <= high;
+            matches.iter().map(interval).filter(covers).count() as f64 / 4000.0
+        };
+        let plain = coverage(Pentanomial::elo_interval, elo);
+        let normalized = coverage(Pentanomial::normalized_elo_interval, true_normalized_elo(elo));
+        println!("{elo} Elo, {count} pairs: {plain:.3} logistic, {normalized:.3} normalized");
+        assert_near(plain, 0.95, 0.025);
+        // Like fastchess's, the normalized interval takes the variance as known, which makes it
+        // too narrow in a one-sided match.
+        if elo <= 30.0 {
+            assert_near(normalized, 0.95, 0.025);
+        }
+    }
+}
+
+#[test]
+fn the_sprt_keeps_its_error_rates() {
+    let rng = &mut stream(2, &[]);
+    for (model, elo1, runs) in
+        [(EloModel::Logistic, 50.0, 1000), (EloModel::Normalized, true_normalized_elo(50.0), 300)]
+    {
+        let test = Sprt::new(0.0, elo1, model).unwrap();
+        for (truth, wrong) in [(0.0, Hypothesis::H1), (50.0, Hypothesis::H0)] {
+            let mut decide = || {
+                let mut pairs = Pentanomial::default();
+                loop {
+                    add_pair(&mut pairs, &chances(truth), rng);
+                    if let Some(accepted) = test.decide(&pairs) {
+                        return accepted;
+                    }
+                }
+            };
+            let rate = (0..runs).filter(|_| decide() == wrong).count() as f64 / f64::from(runs);
+            println!("{model:?}, {truth} Elo: wrong in {rate:.3} of {runs} tests");
+            assert_near(rate, 0.05, 3.0 * (0.05 * 0.95 / f64::from(runs)).sqrt());
+        }
+    }
+}
+
+#[test]
+fn two_players_are_rated_as_their_match_is() {
+    let pairs = Pentanomial([34, 54, 63, 64, 75]);
+    let ratings = standings(2, &[(0, 1, pairs)]).ratings(1);
+    assert_near(ratings[0].elo, pairs.elo(), 1e-6);
+    assert_near(margin(ratings[0].interval), margin(pairs.elo_interval()), 0.1);
+    assert_eq!((ratings[1].elo, ratings[1].interval), (0.0, [0.0; 2]));
+}
+
+#[test]
+fn rating_intervals_cover_the_truth() {
+    let (truth, rng) = ([0.0, 60.0, 150.0, 170.0, 400.0], &mut stream(3, &[]));
+    let mut covered = 0;
+    for _ in 0..1000 {
+        let pairings = (0..5).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let results: Vec<_> =
+            pairings.map(|(a, b)| (a, b, sample(truth[a] - truth[b], 25, rng))).collect();
+        let ratings = standings(5, &results).ratings(0);
+        let covers = |&p: &usize| (ratings[p].elo - truth[p]).abs() <= margin(ratings[p].interval);
+        covered += (1..5).filter(covers).count();
+    }
+    println!("ratings: {:.3} covered", covered as f64 / 4000.0);
+    assert_near(covered as f64 / 4000.0, 0.95, 0.02);
+}
+
+#[test]
+fn sweeps_and_missing_games_are_flagged_and_never_nan() {
+    let (sweep, even) = (Pentanomial([0, 0, 0, 0, 50]), Pentanomial([0, 0, 50, 0, 0]));
+    let ratings = standings(5, &[(1, 0, even), (2, 1, sweep), (3, 4, sweep)]).ratings(0);
+    assert!(!ratings[1].swept && ratings[1].interval[0] < 0.0 && ratings[1].interval[1] > 0.0);
+    assert!(ratings[2].swept && ratings[2].elo.is_finite() && ratings[2].interval[0] > 0.0);
+    assert_eq!(ratings[3].interval, [f64::NEG_INFINITY, f64::INFINITY]);
+
+    let ladder: Vec<_> = (0..40).flat_map(|a| (0..a).map(move |b| (a, b, sweep))).collect();
+    let ratings = standings(40, &ladder).ratings(7);
+    assert!(ratings.is_sorted_by(|a, b| a.elo < b.elo && b.interval[1].is_finite()));
+}
+
+#[test]
+fn names_in_the_csv_stay_text() {
+    let csv = String::from_utf8(Standings::new(["=1+1", "a,\"b\""]).to_csv(0)).unwrap();
+    assert_eq!(csv.lines().next().unwrap(), "player,elo,elo_low,elo_high,'=1+1,\"a,\"\"b\"\"\"");
+    assert!(csv.contains("\n'=1+1,0.00,"));
+}
