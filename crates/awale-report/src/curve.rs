@@ -1,0 +1,70 @@
+//! From columns of metrics to the points of a line and its band.
+
+use crate::Run;
+
+/// More points than a chart has room for are averaged down to this many.
+const MAX_POINTS: usize = 300;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// `metric` against `along`: for one run with its 95% interval where it has one, and for several
+/// as their mean and range, over the stretch that they all cover.
+pub fn curve(runs: &[Run], along: &str, metric: &str) -> Vec<Point> {
+    let curves = runs.iter().map(|run| of_run(run, along, metric));
+    let mut curves: Vec<Vec<Point>> = curves.filter(|curve| !curve.is_empty()).collect();
+    if curves.len() <= 1 {
+        return curves.pop().unwrap_or_default();
+    }
+    let start = curves.iter().map(|curve| curve[0].x).fold(f64::MIN, f64::max);
+    let end = curves.iter().map(|curve| curve[curve.len() - 1].x).fold(f64::MAX, f64::min);
+    let mut places = vec![start];
+    places.extend(curves[0].iter().map(|point| point.x).filter(|&x| start < x && x < end));
+    places.extend((start < end).then_some(end));
+    let point = |x| spread(x, curves.iter().map(|curve| height_at(curve, x)));
+    places.into_iter().map(point).collect()
+}
+
+/// The last value of `metric`, with the same band as its curve.
+pub fn last(runs: &[Run], metric: &str) -> Option<Point> {
+    if let [run] = runs {
+        return run.column(metric).last().map(|&(row, y)| with_interval(run, metric, row, 0.0, y));
+    }
+    let values: Vec<f64> = runs.iter().filter_map(|run| run.last(metric)).collect();
+    (!values.is_empty()).then(|| spread(0.0, values.into_iter()))
+}
+
+fn of_run(run: &Run, along: &str, metric: &str) -> Vec<Point> {
+    let point = |&(row, y)| Some(with_interval(run, metric, row, run.value(along, row)?, y));
+    let mut points: Vec<Point> = run.column(metric).iter().filter_map(point).collect();
+    points.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let average = |points: &[Point]| {
+        let mean = |f: fn(&Point) -> f64| points.iter().map(f).sum::<f64>() / points.len() as f64;
+        Point { x: mean(|p| p.x), y: mean(|p| p.y), low: mean(|p| p.low), high: mean(|p| p.high) }
+    };
+    points.chunks(points.len().div_ceil(MAX_POINTS).max(1)).map(average).collect()
+}
+
+/// The interval of `score/greedy` is in `score_low/greedy` and `score_high/greedy`.
+fn with_interval(run: &Run, metric: &str, row: usize, x: f64, y: f64) -> Point {
+    let (name, opponent) = metric.split_at(metric.find('/').unwrap_or(metric.len()));
+    let end = |end: &str| run.value(&format!("{name}_{end}{opponent}"), row).unwrap_or(y);
+    Point { x, y, low: end("low"), high: end("high") }
+}
+
+fn spread(x: f64, values: impl ExactSizeIterator<Item = f64> + Clone) -> Point {
+    let y = values.clone().sum::<f64>() / values.len() as f64;
+    let (low, high) = (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max));
+    Point { x, y, low, high }
+}
+
+fn height_at(curve: &[Point], x: f64) -> f64 {
+    let next = curve.partition_point(|point| point.x < x);
+    let (a, b) = (curve[next.saturating_sub(1)], curve[next.min(curve.len() - 1)]);
+    if a.x == b.x { b.y } else { a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x) }
+}
