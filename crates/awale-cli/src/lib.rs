@@ -8,6 +8,7 @@
 mod output;
 
 mod args;
+mod built_in;
 mod commands;
 mod interrupt;
 mod text_table;
@@ -17,6 +18,7 @@ use std::io;
 
 use clap::Parser;
 
+pub use crate::built_in::BUILT_IN_CONFIGS;
 use crate::commands::Command;
 use crate::commands::arena::eval;
 use crate::interrupt::Interrupted;

@@ -1,1 +1,44 @@
-//! Self-play training of Awale agents.
+//! Self-play training of Awale agents, exactly repeatable and resumable.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//!
+//! use awale_train::{Config, Stop, Trainer};
+//!
+//! let config = Config::parse("iterations = 2\nself_play.games = 8\nevaluation.every = 0")?;
+//! let folder = tempfile::tempdir()?;
+//! let mut trainer = Trainer::start(config, folder.path())?;
+//! let stop = trainer.run(&AtomicBool::new(false), |metrics| println!("{metrics:?}"))?;
+//! assert_eq!(stop, Stop::Finished);
+//! assert!(folder.path().join("model.safetensors").exists());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod bench;
+mod config;
+mod error;
+mod evaluation;
+mod games;
+mod learner;
+mod memory;
+mod metrics;
+mod replay;
+mod run;
+mod sample;
+mod self_play;
+mod trainer;
+
+pub use config::{Config, read_toml};
+pub use error::Error;
+pub use games::Games;
+pub use metrics::Metrics;
+pub use self_play::{GameSource, SelfPlay};
+pub use trainer::{Stop, Trainer};
+
+/// The first step of the path of each random stream of a run's seed.
+mod streams {
+    pub const WEIGHTS: u64 = 0;
+    pub const GAMES: u64 = 1;
+    pub const BATCHES: u64 = 2;
+    pub const EVALUATION: u64 = 3;
+}

@@ -1,10 +1,25 @@
 //! Commands that train agents.
 
+mod bench;
+mod config;
+mod train;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Train an agent by self-play
+    Train(train::Args),
+    /// List every config key, or print a config with all its values resolved
+    Config(config::Args),
+    /// Time the code that training runs
+    Bench(bench::Args),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Self::Train(args) => train::run(args),
+            Self::Config(args) => config::run(args),
+            Self::Bench(args) => bench::run(args),
+        }
     }
 }

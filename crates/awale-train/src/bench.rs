@@ -1,0 +1,121 @@
+//! Times the code that training runs, on rayon's threads, under the rules `abapa`.
+
+use std::hint::black_box;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use awale_env::random::stream;
+use awale_env::{Game, Move, VecEnv};
+use awale_net::{Model, Network, Simd};
+use awale_search::{Evaluator, Minimax};
+use serde::Serialize;
+
+use crate::games::Count;
+use crate::learner::{Learner, Moments};
+use crate::{Config, Error, GameSource, SelfPlay};
+
+const CONFIG: &str = "rules = 'abapa'\nnetwork.hidden = [128, 64]\nsearch.simulations = 32";
+const ENV_BATCH: usize = 4096;
+const GAMES_PER_THREAD: u64 = 32;
+const MINIMAX_DEPTH: u32 = 8;
+/// Each figure is the best of this many timings, which sheds other programs' bursts.
+const TIMINGS: u32 = 3;
+
+/// Rates a second of wall-clock time, for all the threads together.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Figures {
+    /// Random legal moves through batches of 4096, with observations, cycles and resets.
+    pub env_steps_per_s: f64,
+    /// Simulations made in whole games, at 32 a move, with hidden layers of 128 and 64.
+    pub selfplay_sims_per_s: f64,
+    /// Positions through that network, one at a time.
+    pub network_evals_per_s: f64,
+    /// Samples through the learner, which has one thread.
+    pub train_samples_per_s: f64,
+    /// Positions visited by alpha-beta searches of depth 8.
+    pub minimax_nodes_per_s: f64,
+    /// The instruction set of the network.
+    pub simd: &'static str,
+    /// The threads used.
+    pub threads: usize,
+}
+
+/// Measures each figure for about `time`.
+pub fn measure(time: Duration) -> Result<Figures, Error> {
+    let config = Config::parse(CONFIG)?;
+    let (rules, threads) = (*config.rules(), rayon::current_num_threads());
+    // Untrained weights leave half of the units active, and so cost more than trained ones.
+    let model = Model::random(rules, &config.hidden(), &mut stream(0, &[])).expect("valid widths");
+    let (self_play, never) = (SelfPlay::new(&config)?, AtomicBool::new(false));
+    let samples = self_play.play(&model, 0..64, &never)?.samples;
+
+    let env_steps_per_s = on_every_thread(|| {
+        let (mut env, mut actions) = (VecEnv::new(rules, ENV_BATCH), vec![0; ENV_BATCH]);
+        let rng = &mut stream(0, &[]);
+        rate(time, || {
+            for (action, legal) in actions.iter_mut().zip(env.legal_moves()) {
+                *action = legal.choose(rng).map_or(0, Move::index) as u8;
+            }
+            env.step(&actions)?;
+            Ok(black_box(&env).len() as u64)
+        })
+    })?;
+
+    let (mut played, round) = (0, GAMES_PER_THREAD * threads as u64);
+    let selfplay_sims_per_s = rate(time, || {
+        played += round;
+        Ok(self_play.play(&model, played..played + round, &never)?.count(Count::Simulations))
+    })?;
+
+    let positions: Vec<_> = samples.iter().map(|sample| sample.position()).collect();
+    let network_evals_per_s = on_every_thread(|| {
+        let mut network = Network::new(&model);
+        rate(time, || {
+            Ok(positions.iter().map(|&at| black_box(network.evaluate(at))).fold(0, |n, _| n + 1))
+        })
+    })?;
+
+    let mut learner = Learner::new(&model, &Moments::default(), &config.settings)?;
+    let mut batches = samples.chunks_exact(config.settings.batch_size as usize).cycle();
+    let train_samples_per_s = rate(time, || {
+        let batch = batches.next().expect("the games fill a batch");
+        learner.step(batch, config.settings.learning_rate).map(|_| batch.len() as u64)
+    })?;
+
+    let minimax_nodes_per_s = on_every_thread(|| {
+        let (mut minimax, rng) = (Minimax::new(), &mut stream(0, &[]));
+        let mut starts = positions.iter().cycle().step_by(7);
+        rate(time, || {
+            let game = Game::from_position(rules, *starts.next().expect("an endless cycle"))?;
+            Ok(minimax.search(&game, MINIMAX_DEPTH, rng, |_| false).map_or(0, |found| found.nodes))
+        })
+    })?;
+
+    Ok(Figures {
+        env_steps_per_s,
+        selfplay_sims_per_s,
+        network_evals_per_s,
+        train_samples_per_s,
+        minimax_nodes_per_s,
+        simd: Simd::in_use().name(),
+        threads,
+    })
+}
+
+fn on_every_thread(rate: impl Fn() -> Result<f64, Error> + Sync) -> Result<f64, Error> {
+    rayon::broadcast(|_| rate()).into_iter().sum()
+}
+
+/// The units a second of `work`, which says how many it did. A first, shorter timing warms up.
+fn rate(time: Duration, mut work: impl FnMut() -> Result<u64, Error>) -> Result<f64, Error> {
+    let mut timing = |time: Duration| {
+        let (began, mut units) = (Instant::now(), work()?);
+        while began.elapsed() < time {
+            units += work()?;
+        }
+        Ok((units as f64 / began.elapsed().as_secs_f64()).round())
+    };
+    timing(time / 10)?;
+    (0..TIMINGS).try_fold(0.0, |best: f64, _| timing(time / TIMINGS).map(|rate| best.max(rate)))
+}

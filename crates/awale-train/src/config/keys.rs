@@ -1,0 +1,159 @@
+//! Every key but the rules', declared once: its meaning, type, default and range.
+
+use awale_env::spec;
+use awale_net::Model;
+use toml::Value;
+
+use super::kinds::{Kind, ListOf, OneOf, Text};
+
+/// A key of the config file.
+pub(super) struct Key {
+    /// Its dotted name.
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub expected: fn() -> String,
+    pub get: fn(&Settings) -> Value,
+    pub set: fn(&mut Settings, &Value) -> Result<(), awale_env::Error>,
+}
+
+macro_rules! settings {
+    ($($(#[doc = $doc:literal])+ $name:literal => $field:ident: $type:ty = $default:expr, $kind:expr;)*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub(crate) struct Settings {
+            $($(#[doc = $doc])+ pub $field: $type,)*
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+
+        pub(super) const KEYS: &[Key] = &[$(Key {
+            name: $name,
+            doc: concat!($($doc),+),
+            expected: || Kind::<$type>::expected(&$kind),
+            get: |settings| Kind::<$type>::write(&$kind, &settings.$field),
+            set: |settings, value| read($name, &$kind, value).map(|read| settings.$field = read),
+        },)*];
+    };
+}
+
+fn read<T>(name: &str, kind: &impl Kind<T>, value: &Value) -> Result<T, awale_env::Error> {
+    kind.read(value).ok_or_else(|| match (value.as_str(), kind.names()) {
+        (Some(word), names) if !names.is_empty() => {
+            spec::unknown(&format!("value of {name}"), word, &names)
+        }
+        _ => spec::bad_value(name, &value.to_string(), kind.expected()),
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SearchKind {
+    Gumbel,
+    Puct,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Schedule {
+    Linear,
+    Cosine,
+    Constant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum DeviceKind {
+    Cpu,
+    Wgpu,
+    Cuda,
+}
+
+settings! {
+    /// Decides all chance: the first weights, the games and the batches.
+    "seed" => seed: u64 = 0, 0..=i64::MAX as u64;
+    /// Rounds of playing and learning. Raise it and resume to extend a finished run.
+    "iterations" => iterations: u64 = 100, 1..=100_000_000;
+    /// Stops at the end of the first iteration that ends this long after the command started, and
+    /// leaves the schedule alone. Each resumption gets as long again. 0 means no limit.
+    "max_seconds" => max_seconds: f64 = 0.0, 0.0..=1e9;
+
+    /// The widths of the hidden layers. The first is cheap, because its input is one-hot.
+    "network.hidden" => hidden: Vec<u64> = vec![128, 64],
+        ListOf(1..=Model::MAX_HIDDEN_LAYERS, 1..=Model::MAX_WIDTH as u64);
+
+    /// Games played in each iteration.
+    "self_play.games" => games: u64 = 400, 1..=100_000_000;
+    /// Each game opens with a random number of random plies, from 0 to this. They are not learnt
+    /// from.
+    "self_play.opening_plies" => opening_plies: u64 = 9, 0..=100;
+    /// A position's value target mixes its own search value with this share of the next position's
+    /// target. At 1 it is the game's result, and at 0 the search value alone.
+    "self_play.td_lambda" => td_lambda: f64 = 0.8, 0.0..=1.0;
+
+    /// The search of self-play: Gumbel AlphaZero with sequential halving, or AlphaZero's PUCT.
+    "search.algorithm" => algorithm: SearchKind = SearchKind::Gumbel,
+        OneOf(&[("gumbel", SearchKind::Gumbel), ("puct", SearchKind::Puct)]);
+    /// Simulations for each move of self-play.
+    "search.simulations" => simulations: u64 = 32, 1..=1_000_000;
+    /// Gumbel: the logits that a unit of value is worth for each visit (`c_scale`).
+    "search.value_scale" => value_scale: f64 = 0.1, 0.001..=100.0;
+    /// Gumbel: values count as if the most visited move had this many more visits (`c_visit`).
+    "search.visit_offset" => visit_offset: f64 = 50.0, 0.0..=10_000.0;
+    /// Gumbel: a node's values are stretched to span 0 to 1, but as if they spanned at least this.
+    "search.least_value_span" => least_value_span: f64 = 0.2, 0.0001..=2.0;
+    /// PUCT: the weight of a move's prior against its value.
+    "search.exploration" => exploration: f64 = 1.5, 0.0..=100.0;
+    /// PUCT: the share of the root's priors that Dirichlet noise replaces.
+    "search.noise_fraction" => noise_fraction: f64 = 0.25, 0.0..=1.0;
+    /// PUCT: the concentration of that noise.
+    "search.noise_alpha" => noise_alpha: f64 = 1.0, 0.01..=100.0;
+    /// PUCT: early moves are drawn in proportion to their visits to the power of one over this.
+    "search.temperature" => temperature: f64 = 1.0, 0.0..=100.0;
+    /// PUCT: after this many plies, the most visited move is played.
+    "search.temperature_plies" => temperature_plies: u64 = 20, 0..=1_000_000;
+
+    /// The learner draws from this newest share of all positions so far, and always from the whole
+    /// of the newest iteration.
+    "replay.fraction" => window_fraction: f64 = 0.33, 0.0..=1.0;
+    /// The most positions in that window. Each takes 32 bytes, in memory and on disk.
+    "replay.max_samples" => max_samples: u64 = 1_000_000, 1..=1_000_000_000_000;
+
+    /// Positions in one step of the optimizer, which is AdamW.
+    "learner.batch_size" => batch_size: u64 = 1024, 1..=100_000_000;
+    /// How often each position is learnt from, on average. This sets the steps in an iteration.
+    "learner.reuse" => reuse: f64 = 2.0, 0.001..=1000.0;
+    /// The learning rate at the start.
+    "learner.learning_rate" => learning_rate: f64 = 0.003, 0.00000001..=1.0;
+    /// How the learning rate falls over the iterations, to reach zero just after the last.
+    "learner.schedule" => schedule: Schedule = Schedule::Linear, OneOf(&[
+        ("linear", Schedule::Linear), ("cosine", Schedule::Cosine), ("constant", Schedule::Constant),
+    ]);
+    /// Each step shrinks every weight by this share times the learning rate.
+    "learner.weight_decay" => weight_decay: f64 = 0.01, 0.0..=100.0;
+    /// The weight of the value's squared error beside the policy's cross-entropy.
+    "learner.value_weight" => value_weight: f64 = 1.0, 0.0..=1000.0;
+    /// Where burn learns. Any but `cpu` needs the Cargo feature of the same name.
+    "learner.device" => device: DeviceKind = DeviceKind::Cpu,
+        OneOf(&[("cpu", DeviceKind::Cpu), ("wgpu", DeviceKind::Wgpu), ("cuda", DeviceKind::Cuda)]);
+
+    /// The model plays the baselines after every so many iterations, and after the last. 0 means
+    /// never.
+    "evaluation.every" => evaluate_every: u64 = 10, 0..=100_000_000;
+    /// The baselines, written as for `awale eval`.
+    "evaluation.opponents" => opponents: Vec<String> = vec!["minimax:depth=4".to_owned()],
+        ListOf(0..=32, Text);
+    /// Games against each baseline. Every evaluation of a run uses the same openings.
+    "evaluation.games" => evaluation_games: u64 = 100, 1..=1_000_000;
+    /// The model's simulations a move in those games. 0 is the bare network.
+    "evaluation.simulations" => evaluation_simulations: u64 = 0, 0..=1_000_000;
+    /// Games against each rung of the ladder of baselines that `awale train` ends with. 0 skips it.
+    "evaluation.final_games" => final_games: u64 = 40, 0..=1_000_000;
+    /// The model's simulations a move in those games.
+    "evaluation.final_simulations" => final_simulations: u64 = 800, 0..=1_000_000;
+
+    /// The model is copied to `checkpoints/` after every so many iterations, and after the last.
+    /// Resuming does not depend on these: a run can resume from any iteration.
+    "checkpoints.every" => checkpoint_every: u64 = 10, 1..=100_000_000;
+    /// Only this many of the newest checkpoints are kept. 0 keeps them all.
+    "checkpoints.keep" => checkpoints_kept: u64 = 20, 0..=100_000_000;
+}

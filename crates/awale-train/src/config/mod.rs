@@ -1,0 +1,154 @@
+//! The config of a run.
+
+mod keys;
+mod kinds;
+mod reference;
+mod source;
+
+use std::path::Path;
+
+use awale_env::{Rules, spec};
+use toml::Value;
+
+use self::keys::KEYS;
+pub(crate) use self::keys::{DeviceKind, Schedule, SearchKind, Settings};
+pub use self::source::read_toml;
+use crate::Error;
+
+const PRESET: &str = "rules.preset";
+
+/// Everything that decides a run. Every value in it has been checked.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Config {
+    rules: Rules,
+    pub(crate) settings: Settings,
+}
+
+impl Config {
+    /// Reads TOML. Keys that it leaves out keep their defaults.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::default().with_entries(source::document(text)?)
+    }
+
+    /// Reads the file at `name`, or else the config of that name in `built_in`, which holds names
+    /// and TOML.
+    pub fn load(name: &Path, built_in: &[(&str, &str)]) -> Result<Self, Error> {
+        let is_a_name = name.components().count() == 1 && name.extension().is_none();
+        if is_a_name && !name.is_file() {
+            let text = spec::choice("built-in config", &name.to_string_lossy(), built_in);
+            let hint = |unknown| Error::Config(format!("{unknown}, or the path of a TOML file"));
+            return Self::parse(text.map_err(hint)?);
+        }
+        let in_file = |error| Error::Config(format!("{}: {error}", name.display()));
+        Self::parse(&read_toml(name)?).map_err(in_file)
+    }
+
+    /// This config changed by `KEY=VALUE` texts, as in `learner.batch_size=256`.
+    ///
+    /// The last of a key wins. Setting `rules.preset` resets the rule options, except those that are
+    /// set here too.
+    pub fn with(self, assignments: &[impl AsRef<str>]) -> Result<Self, Error> {
+        self.with_entries(source::assignments(assignments)?)
+    }
+
+    fn with_entries(mut self, mut entries: Vec<(String, Value)>) -> Result<Self, Error> {
+        entries.sort_by_key(|(key, _)| key != PRESET && key != "rules");
+        entries.iter().try_for_each(|(key, value)| self.set(key, value))?;
+        Ok(self)
+    }
+
+    fn set(&mut self, name: &str, value: &Value) -> Result<(), Error> {
+        let text = || value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let rule = name.strip_prefix("rules.").filter(|option| Rules::OPTIONS.contains(option));
+        if let Some(key) = KEYS.iter().find(|key| key.name == name) {
+            (key.set)(&mut self.settings, value)?;
+        } else if let Some(option) = rule {
+            self.rules = self.rules.with(option, &text())?;
+        } else if name == PRESET || name == "rules" {
+            self.rules = text().parse()?;
+        } else {
+            return Err(self.unknown_key(name));
+        }
+        Ok(())
+    }
+
+    fn unknown_key(&self, name: &str) -> Error {
+        fn leaf(name: &str) -> &str {
+            name.rsplit('.').next().unwrap_or(name)
+        }
+        let values = self.values();
+        let names: Vec<&str> = values.iter().map(|(name, _)| name.as_str()).collect();
+        // A right key in the wrong table is a likelier slip than a spelling that happens to be near.
+        let misplaced: Vec<&str> =
+            names.iter().copied().filter(|n| leaf(n) == leaf(name)).collect();
+        let by_leaf = || {
+            let near =
+                spec::nearest(leaf(name), &names.iter().map(|n| leaf(n)).collect::<Vec<_>>())?;
+            names.iter().copied().find(|name| leaf(name) == near)
+        };
+        let by_name = |among: &[&'_ str]| spec::nearest(name, among).map(str::to_owned);
+        let near = match (&misplaced[..], name.contains('.')) {
+            ([first, ..], _) => by_name(&misplaced).or_else(|| Some((*first).to_owned())),
+            (_, true) => by_name(&names).or_else(|| by_leaf().map(str::to_owned)),
+            (_, false) => by_leaf().map(str::to_owned).or_else(|| by_name(&names)),
+        };
+        let hint = near.map(|near| format!(" did you mean `{near}`?")).unwrap_or_default();
+        let name = spec::excerpt(name);
+        Error::Config(format!("unknown key `{name}`:{hint} `awale config` lists every key"))
+    }
+
+    /// Every dotted key with its value, in the order of the reference.
+    fn values(&self) -> Vec<(String, Value)> {
+        let setting = |key: &keys::Key| (key.name.to_owned(), (key.get)(&self.settings));
+        let (top, rest): (Vec<_>, Vec<_>) =
+            KEYS.iter().map(setting).partition(|(name, _)| !name.contains('.'));
+        let preset = (PRESET.to_owned(), self.rules.nearest_preset().0.into());
+        let options = self.rules.options().into_iter().map(|(option, text)| {
+            (format!("rules.{option}"), text.parse().unwrap_or(Value::String(text)))
+        });
+        top.into_iter().chain([preset]).chain(options).chain(rest).collect()
+    }
+
+    /// The value of a dotted key, as TOML.
+    pub fn get(&self, key: &str) -> Option<String> {
+        let named = self.values().into_iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
+        named.map(|(_, value)| value.to_string())
+    }
+
+    /// The keys whose values differ in `other`, each with its value here and there, as TOML.
+    pub fn differences(&self, other: &Self) -> Vec<[String; 3]> {
+        let pairs =
+            self.values().into_iter().zip(other.values()).filter(|(ours, theirs)| ours != theirs);
+        pairs
+            .map(|((key, ours), (_, theirs))| [key, ours.to_string(), theirs.to_string()])
+            .collect()
+    }
+
+    /// The config as TOML, with every value resolved.
+    pub fn to_toml(&self) -> String {
+        let (mut text, mut current) = (String::new(), String::new());
+        for (name, value) in self.values() {
+            let (table, key) = name.split_once('.').unwrap_or(("", &name));
+            if table != current {
+                text += &format!("\n[{table}]\n");
+                table.clone_into(&mut current);
+            }
+            text += &format!("{key} = {value}\n");
+        }
+        text
+    }
+
+    /// The rules that the agent learns.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The iterations of the whole run.
+    pub fn iterations(&self) -> u64 {
+        self.settings.iterations
+    }
+
+    pub(crate) fn hidden(&self) -> Vec<usize> {
+        self.settings.hidden.iter().map(|&width| width as usize).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! Refuses a config that would not fit in memory, before any work starts.
+
+use awale_env::BOARD_LEN;
+use awale_net::Model;
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+use crate::config::DeviceKind;
+use crate::sample::Sample;
+use crate::{Config, Error};
+
+/// Plies in a game between good players, for each seed in it, rounded up.
+const PLIES_PER_SEED: f64 = 3.0;
+/// A node of the search tree, and the most that one tree holds.
+const NODE_BYTES: f64 = 180.0;
+const MOST_NODES: f64 = 1e6;
+
+pub(crate) fn check(config: &Config) -> Result<(), Error> {
+    let system = System::new_with_specifics(
+        RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
+    );
+    let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    match system.total_memory().min(limit) {
+        // The system does not say.
+        0 => Ok(()),
+        memory => check_against(config, memory as f64),
+    }
+}
+
+fn check_against(config: &Config, memory: f64) -> Result<(), Error> {
+    let needs = needs(config);
+    let total: f64 = needs.iter().map(|(bytes, _)| bytes).sum();
+    if total <= memory {
+        return Ok(());
+    }
+    let (most, key) = needs.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("some needs");
+    let [total, memory, most] = [total, memory, most].map(|bytes| format!("{:.1} GB", bytes / 1e9));
+    Err(Error::Config(format!(
+        "this config needs about {total} of memory, and this machine has {memory}; \
+         lower {key}, which accounts for {most}"
+    )))
+}
+
+/// Estimates in bytes, each with the key that drives it.
+fn needs(config: &Config) -> [(f64, &'static str); 5] {
+    let settings = &config.settings;
+    let shapes = Model::shapes(config.rules(), &config.hidden()).expect("the widths were checked");
+    let parameters: usize = shapes.iter().map(|[inputs, outputs]| (inputs + 1) * outputs).sum();
+    let mut activations: usize = shapes.iter().map(|[_, outputs]| 6 * outputs).sum();
+    if settings.device != DeviceKind::Cpu {
+        activations += 2 * BOARD_LEN * shapes[0][1];
+    }
+
+    let sample = size_of::<Sample>() as f64;
+    let round = settings.games as f64 * PLIES_PER_SEED * f64::from(config.rules().total_seeds());
+    let window = (round * (settings.iterations + 1) as f64 * settings.window_fraction).max(round);
+    let nodes = (4.0 * settings.simulations as f64).min(MOST_NODES);
+    [
+        (window.min(settings.max_samples as f64) * sample, "replay.max_samples"),
+        // A round is held in parts, whole, and as the bytes of its file.
+        (3.0 * round * sample, "self_play.games"),
+        // Weights, gradients and two moments, and their copies on the way to disk.
+        (16.0 * 4.0 * parameters as f64, "network.hidden"),
+        (settings.batch_size as f64 * (4.0 * activations as f64 + sample), "learner.batch_size"),
+        (rayon::current_num_threads() as f64 * nodes * NODE_BYTES, "search.simulations"),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_need_is_named() {
+        assert!(check_against(&Config::default(), 200e6).is_ok());
+        for (changes, key) in [
+            (&["learner.batch_size=1e7"][..], "learner.batch_size"),
+            (&["self_play.games=1e6"], "self_play.games"),
+            (&["replay.max_samples=1e10", "iterations=1e6"], "replay.max_samples"),
+            (&["network.hidden=4096,4096,4096,4096"], "network.hidden"),
+        ] {
+            let error = check_against(&Config::default().with(changes).unwrap(), 2e9).unwrap_err();
+            assert!(error.to_string().contains(&format!("has 2.0 GB; lower {key}")), "{error}");
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The window of recent samples that the learner draws from.
+
+use std::collections::VecDeque;
+
+use rand::{Rng, RngExt};
+
+use crate::config::Settings;
+use crate::sample::Sample;
+
+#[derive(Debug, Default)]
+pub(crate) struct Replay {
+    samples: VecDeque<Sample>,
+    /// The size of each round of games with samples in the window, oldest first.
+    rounds: VecDeque<usize>,
+    /// The samples of those rounds, counting any that have left the window.
+    in_rounds: usize,
+}
+
+impl Replay {
+    /// How many samples the window should hold once `newest` have brought the run to `total`.
+    pub fn size(settings: &Settings, total: u64, newest: usize) -> usize {
+        let share = (total as f64 * settings.window_fraction) as usize;
+        share.max(newest).min(settings.max_samples as usize)
+    }
+
+    /// Adds a round of samples, and keeps only the newest `size`.
+    pub fn push(&mut self, round: &[Sample], size: usize) {
+        let fresh = &round[round.len().saturating_sub(size)..];
+        self.samples.drain(..self.samples.len().saturating_sub(size - fresh.len()));
+        // Growth stops at the size asked for: doubling could take twice the memory allowed.
+        self.samples.reserve_exact(fresh.len());
+        self.samples.extend(fresh);
+        self.rounds.push_back(round.len());
+        self.in_rounds += round.len();
+        while let Some(gone) =
+            self.rounds.pop_front_if(|&mut oldest| self.in_rounds - oldest >= self.samples.len())
+        {
+            self.in_rounds -= gone;
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.samples.len()
+    }
+
+    /// How many of the newest rounds have samples in the window.
+    pub fn rounds(&self) -> usize {
+        self.rounds.len()
+    }
+
+    /// The number of samples in the newest round.
+    pub fn newest(&self) -> usize {
+        self.rounds.back().copied().unwrap_or(0)
+    }
+
+    /// Fills `batch` with `size` samples, drawn with replacement.
+    pub fn draw(&self, size: usize, rng: &mut impl Rng, batch: &mut Vec<Sample>) {
+        batch.clear();
+        batch.extend(
+            (0..size).map(|_| self.samples[rng.random_range(0..self.len() as u64) as usize]),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use awale_env::{Moves, Rules};
+
+    use super::*;
+
+    #[test]
+    fn the_window_keeps_the_newest_samples_and_knows_their_rounds() {
+        let sample = |n: i32| Sample::new(Rules::AWALE.start(), Moves::ALL, [0.0; 6], n as f32);
+        let mut replay = Replay::default();
+        for (round, size, kept, rounds) in
+            [(0..4, 9, 0..4, 1), (4..8, 5, 3..8, 2), (8..10, 6, 4..10, 2), (10..20, 3, 17..20, 1)]
+        {
+            replay.push(&round.map(sample).collect::<Vec<_>>(), size);
+            assert_eq!(replay.samples, kept.map(sample).collect::<Vec<_>>());
+            assert_eq!(replay.rounds(), rounds);
+        }
+    }
+}

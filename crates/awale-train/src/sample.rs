@@ -1,0 +1,53 @@
+use awale_env::{BOARD_LEN, Moves, Position, ROW, Side};
+use bytemuck::{Pod, Zeroable};
+
+/// A position and what to learn from it. Its 32 bytes are the same in memory, on disk and between
+/// machines.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Sample {
+    board: [u8; BOARD_LEN],
+    legal: u8,
+    reserved: u8,
+    /// Shares of 65,535, little-endian.
+    policy: [[u8; 2]; ROW],
+    /// A little-endian `f32`.
+    value: [u8; 4],
+}
+
+impl Sample {
+    pub fn new(position: Position, legal: Moves, policy: [f32; ROW], value: f32) -> Self {
+        Self {
+            board: position.board(),
+            legal: legal.bits(),
+            reserved: 0,
+            policy: policy.map(|share| ((share * f32::from(u16::MAX) + 0.5) as u16).to_le_bytes()),
+            value: value.to_le_bytes(),
+        }
+    }
+
+    /// Whether bytes from outside make a sample at all.
+    pub fn is_valid(&self) -> bool {
+        Position::from_board(self.board, Side::South).is_some() && self.value().abs() <= 1.0
+    }
+
+    pub fn position(&self) -> Position {
+        Position::from_board(self.board, Side::South).expect("a valid sample")
+    }
+
+    pub fn legal(&self) -> Moves {
+        Moves::from_bits(self.legal)
+    }
+
+    pub fn policy(&self) -> [f32; ROW] {
+        self.policy.map(|share| f32::from(u16::from_le_bytes(share)) / f32::from(u16::MAX))
+    }
+
+    pub fn value(&self) -> f32 {
+        f32::from_le_bytes(self.value)
+    }
+
+    pub fn set_value(&mut self, value: f32) {
+        self.value = value.clamp(-1.0, 1.0).to_le_bytes();
+    }
+}
