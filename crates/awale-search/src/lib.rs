@@ -15,12 +15,14 @@
 //!
 //! Values run from -1 to 1 and are the mover's. Nothing here reads a clock or starts a thread.
 
+mod endgames;
 mod evaluator;
 mod lanes;
 mod mcts;
 mod minimax;
 mod rollout;
 
+pub use endgames::Endgames;
 pub use evaluator::{Evaluation, Evaluator};
 pub use mcts::{Algorithm, Decision, Gumbel, Mcts, MoveStats, Puct};
 pub use minimax::{Minimax, Score, Variation};

@@ -5,6 +5,8 @@ mod node;
 mod puct;
 mod tree;
 
+use std::sync::Arc;
+
 use awale_env::{Game, Move, Outcome, ROW};
 use rand::Rng;
 
@@ -12,8 +14,8 @@ pub use self::gumbel::Gumbel;
 use self::node::Node;
 pub use self::puct::Puct;
 use self::tree::Tree;
-use crate::Evaluator;
 use crate::lanes::Lanes;
+use crate::{Endgames, Evaluator};
 
 /// How a tree search spends its simulations.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,6 +106,12 @@ impl Mcts {
     /// branches and goes on.
     pub fn set_memory_limit(&mut self, bytes: usize) {
         self.tree.max_nodes = (bytes / size_of::<Node>()).clamp(16, 1 << 30);
+    }
+
+    /// Takes the results that `endgames` proves as proven, and forgets the tree.
+    pub fn set_endgames(&mut self, endgames: Option<Arc<dyn Endgames>>) {
+        self.tree.endgames = endgames;
+        self.tree.clear();
     }
 
     /// Forgets the tree. Call it when the evaluator changes, or to make a search independent of

@@ -3,10 +3,12 @@
 //! It is a tree and not a graph: each node has one path from the start of the game, so a
 //! repetition, and every proof built on one, is exact.
 
+use std::sync::Arc;
+
 use awale_env::{Game, Move, Outcome, Position, Rules, SHORTEST_CYCLE, Status};
 
 use super::node::Node;
-use crate::Evaluator;
+use crate::{Endgames, Evaluator};
 
 /// About 180 MB of nodes.
 const DEFAULT_MAX_NODES: usize = 1 << 20;
@@ -23,6 +25,7 @@ pub(super) struct Tree {
     /// The root comes first, and a child after its parent.
     nodes: Vec<Node>,
     pub max_nodes: usize,
+    pub endgames: Option<Arc<dyn Endgames>>,
     rules: Rules,
     /// The game's positions up to the root.
     line: Vec<Position>,
@@ -37,6 +40,7 @@ impl Tree {
         Self {
             nodes: Vec::new(),
             max_nodes: DEFAULT_MAX_NODES,
+            endgames: None,
             rules: Rules::default(),
             line: Vec::new(),
             path: Vec::new(),
@@ -72,9 +76,10 @@ impl Tree {
             let position = game.position();
             self.nodes.push(Node::new(position, game.legal_moves(), &evaluator.evaluate(position)));
         }
-        // However few the simulations, a move that ends the game is never overlooked.
+        // However few the simulations, a move with a known result is never overlooked.
         for pit in game.legal_moves().iter() {
-            if let Some(outcome) = self.immediate_outcome(game, pit) {
+            let looked_up = || self.look_up(self.rules.apply(game.position(), pit), &[]);
+            if let Some(outcome) = self.immediate_outcome(game, pit).or_else(looked_up) {
                 self.nodes[0].prove(pit, outcome);
             }
         }
@@ -87,6 +92,19 @@ impl Tree {
             Status::Playing(_) => None,
             Status::Over(end) => Some(-Outcome::of_lead(self.rules.settle(next, end).lead())),
         }
+    }
+
+    /// The result for the player who moved to `position`, if the endgames prove it. `path` leads
+    /// there from below the root.
+    #[inline(always)]
+    fn look_up(&self, position: Position, path: &[(usize, Move)]) -> Option<Outcome> {
+        let endgames = self.endgames.as_ref()?;
+        if position.seeds_in_play() > endgames.reach(&self.rules) {
+            return None;
+        }
+        let path = path.iter().map(|&(index, _)| self.nodes[index].position);
+        let mut earlier = self.line.iter().copied().chain(path).rev();
+        endgames.final_lead(position, &mut earlier).map(|lead| -Outcome::of_lead(lead))
     }
 
     fn find(&self, game: &Game) -> Option<usize> {
@@ -187,6 +205,9 @@ impl Tree {
                 Found::Proof(-Outcome::of_lead(self.rules.settle(position, end).lead()))
             }
             Status::Playing(legal) => {
+                if let Some(outcome) = self.look_up(position, &self.path[1..]) {
+                    return Found::Proof(outcome);
+                }
                 let node = Node::new(position, legal, &evaluator.evaluate(position));
                 let value = -node.estimate;
                 self.nodes[parent].children[pit.index()] = self.nodes.len() as u32;

@@ -4,6 +4,7 @@ mod score;
 mod transpositions;
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use awale_env::{Game, Move, Moves, Position, ROW, SHORTEST_CYCLE, Status};
 use rand::Rng;
@@ -12,6 +13,7 @@ use rand::seq::SliceRandom;
 use self::score::INFINITY;
 pub use self::score::Score;
 use self::transpositions::{Entry, Transpositions};
+use crate::Endgames;
 
 /// Nodes between two calls of the `stop` function: some tens of microseconds.
 const POLL_INTERVAL: u64 = 2048;
@@ -41,6 +43,7 @@ pub struct Variation {
 pub struct Minimax {
     table: Transpositions,
     every_move: bool,
+    endgames: Option<Arc<dyn Endgames>>,
 }
 
 impl Minimax {
@@ -55,6 +58,11 @@ impl Minimax {
     /// Whether to find the exact score of every move at the root, which is slower.
     pub fn score_every_move(&mut self, every_move: bool) {
         self.every_move = every_move;
+    }
+
+    /// Scores a position whose result `endgames` proves as a finished game.
+    pub fn set_endgames(&mut self, endgames: Option<Arc<dyn Endgames>>) {
+        self.endgames = endgames;
     }
 
     /// Searches ever deeper, up to `depth` plies, unless the game is over.
@@ -74,6 +82,7 @@ impl Minimax {
         let mut walk = Walk {
             game,
             table: &mut self.table,
+            endgames: self.endgames.as_deref().map(|known| (known, known.reach(game.rules()))),
             stop: &mut stop,
             path: Vec::new(),
             nodes: 0,
@@ -100,6 +109,8 @@ impl Minimax {
 struct Walk<'a> {
     game: &'a Game,
     table: &'a mut Transpositions,
+    /// With their reach under the game's rules.
+    endgames: Option<(&'a dyn Endgames, u8)>,
     stop: &'a mut dyn FnMut(u64) -> bool,
     /// The positions after the root and before the current one.
     path: Vec<Position>,
@@ -135,12 +146,27 @@ impl Walk<'_> {
         let repeated = || self.game.has_seen(position) || self.reachable(0).contains(&position);
         match rules.status(position, repeated) {
             Status::Over(end) => Some(Score::finished(rules.settle(position, end).lead(), depth)),
+            Status::Playing(_) if let Some(lead) = self.look_up(position) => {
+                Some(Score::finished(lead, depth))
+            }
             Status::Playing(_) if depth == 0 => {
                 self.horizons += 1;
                 Some(position.lead() as i16)
             }
             Status::Playing(moves) => self.branch(position, moves, depth, alpha, beta),
         }
+    }
+
+    #[inline(always)]
+    fn endgames_for(&self, position: Position) -> Option<&dyn Endgames> {
+        self.endgames.filter(|&(_, reach)| position.seeds_in_play() <= reach).map(|(all, _)| all)
+    }
+
+    #[inline(always)]
+    fn look_up(&self, position: Position) -> Option<i32> {
+        let endgames = self.endgames_for(position)?;
+        let mut earlier = self.game.positions().iter().chain(&self.path).rev().copied();
+        endgames.final_lead(position, &mut earlier)
     }
 
     /// The part of the path that is far enough back to be repeated within `depth` more plies.
@@ -154,7 +180,10 @@ impl Walk<'_> {
     fn context(&self, position: Position, depth: u32) -> u64 {
         let since_capture =
             |earlier: &&Position| earlier.seeds_in_play() == position.seeds_in_play();
-        let open = self.reachable(depth).iter().rev().take_while(since_capture);
+        // A proof from the endgames looks past the horizon, where all of the path can come back.
+        let looks_up = self.endgames_for(position).is_some();
+        let path = if looks_up { &self.path } else { self.reachable(depth) };
+        let open = path.iter().rev().take_while(since_capture);
         open.fold(depth.into(), |hash, earlier| hash ^ earlier.key())
     }
 

@@ -1,5 +1,6 @@
 //! The searches against plain minimax, on positions whose answers it can find.
 
+mod endgames;
 mod mcts;
 mod minimax;
 
