@@ -4,10 +4,12 @@ use awale_env::random::{Stream, stream};
 use awale_env::{Game, Outcome, Rules, Side, spec};
 use awale_search::{Minimax, Score};
 
+use super::table::TableOption;
 use super::think_time;
 use crate::{Analysis, Budget, Error, MoveAnalysis, Player, PlayerFactory, Request};
 
 const DEFAULT_DEPTH: u32 = 6;
+const OPTIONS: &[&str] = &["depth", "ms", TableOption::KEY];
 
 /// Puts a lead in seeds on the scale of values: an eighth of all seeds is worth about 0.76.
 pub(super) fn value_of_lead(lead: i32, rules: &Rules) -> f32 {
@@ -16,6 +18,7 @@ pub(super) fn value_of_lead(lead: i32, rules: &Rules) -> f32 {
 
 pub(crate) struct MinimaxFactory {
     budget: Budget,
+    table: TableOption,
 }
 
 impl MinimaxFactory {
@@ -25,20 +28,26 @@ impl MinimaxFactory {
             match key.to_ascii_lowercase().as_str() {
                 "depth" => budget.depth = Some(spec::number(key, value, 1..=Minimax::MAX_DEPTH)?),
                 "ms" => budget.time = Some(think_time(key, value)?),
-                _ => return Err(spec::unknown("option of minimax", key, &["depth", "ms"]).into()),
+                TableOption::KEY => {}
+                _ => return Err(spec::unknown("option of minimax", key, OPTIONS).into()),
             }
         }
         if budget == Budget::default() {
             budget.depth = Some(DEFAULT_DEPTH);
         }
-        Ok(Self { budget })
+        Ok(Self { budget, table: TableOption::open(options)? })
     }
 }
 
 impl PlayerFactory for MinimaxFactory {
-    fn player(&self, _: &Rules) -> Result<Box<dyn Player>, Error> {
-        let (search, rng) = (Minimax::new(), stream(0, &[]));
-        Ok(Box::new(MinimaxPlayer { budget: self.budget, search, rng }))
+    fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error> {
+        let (mut search, rng) = (Minimax::new(), stream(0, &[]));
+        search.set_endgames(self.table.endgames());
+        self.table.advise(MinimaxPlayer { budget: self.budget, search, rng }, rules)
+    }
+
+    fn required_rules(&self) -> Option<Rules> {
+        self.table.rules()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod minimax;
 mod simple;
+mod table;
 mod tree;
 
 use std::time::Duration;

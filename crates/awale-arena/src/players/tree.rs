@@ -6,21 +6,24 @@ use awale_net::{Model, Network};
 use awale_search::{Algorithm, Evaluator, Gumbel, Mcts, Puct, Rollout};
 use rand::SeedableRng;
 
+use super::table::TableOption;
 use super::think_time;
 use crate::{Analysis, Budget, Error, MoveAnalysis, Player, PlayerFactory, Request};
 
 const MODEL_SIMULATIONS: u64 = 800;
 const ROLLOUT_SIMULATIONS: u64 = 1000;
+const OPTIONS: &[&str] = &["sims", "ms", "search", TableOption::KEY];
 const MAX_SIMULATIONS: u64 = 1_000_000_000;
 /// Simulations between two looks at the clock.
 const SIMULATIONS_PER_POLL: u64 = 64;
 /// One playout is a far noisier value than a network's, and needs more exploring.
 const ROLLOUT_EXPLORATION: f32 = 3.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Settings {
     budget: Budget,
     algorithm: Algorithm,
+    table: TableOption,
 }
 
 impl Settings {
@@ -34,7 +37,8 @@ impl Settings {
                 "sims" => budget.nodes = Some(spec::number(key, value, 0..=MAX_SIMULATIONS)?),
                 "ms" => budget.time = Some(think_time(key, value)?),
                 "search" => algorithm = spec::choice("search", value, &algorithms)?,
-                _ => return Err(spec::unknown(kind, key, &["sims", "ms", "search"]).into()),
+                TableOption::KEY => {}
+                _ => return Err(spec::unknown(kind, key, OPTIONS).into()),
             }
         }
         if budget.time.is_some() && matches!(algorithm, Algorithm::Gumbel(_)) {
@@ -45,7 +49,7 @@ impl Settings {
         if budget == Budget::default() {
             budget.nodes = Some(sims);
         }
-        Ok(Self { budget, algorithm })
+        Ok(Self { budget, algorithm, table: TableOption::open(options)? })
     }
 }
 
@@ -64,8 +68,13 @@ impl ModelFactory {
 }
 
 impl PlayerFactory for ModelFactory {
-    fn player(&self, _: &Rules) -> Result<Box<dyn Player>, Error> {
-        Ok(Box::new(TreePlayer::new(self.network.clone(), self.settings, |_, _| ())))
+    fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error> {
+        let player = TreePlayer::new(self.network.clone(), self.settings.clone(), |_, _| ());
+        self.settings.table.advise(player, rules)
+    }
+
+    fn required_rules(&self) -> Option<Rules> {
+        self.settings.table.rules()
     }
 
     fn model(&self) -> Option<&Model> {
@@ -90,7 +99,11 @@ impl PlayerFactory for RolloutFactory {
         let rollout = Rollout::new(*rules, stream(0, &[]));
         let reseed =
             |rollout: &mut Rollout, rng: &mut Stream| rollout.reseed(Stream::from_rng(rng));
-        Ok(Box::new(TreePlayer::new(rollout, self.0, reseed)))
+        self.0.table.advise(TreePlayer::new(rollout, self.0.clone(), reseed), rules)
+    }
+
+    fn required_rules(&self) -> Option<Rules> {
+        self.0.table.rules()
     }
 }
 
@@ -105,7 +118,8 @@ struct TreePlayer<E> {
 
 impl<E: Evaluator> TreePlayer<E> {
     fn new(evaluator: E, settings: Settings, reseed: fn(&mut E, &mut Stream)) -> Self {
-        let search = Mcts::new(settings.algorithm);
+        let mut search = Mcts::new(settings.algorithm);
+        search.set_endgames(settings.table.endgames());
         Self { evaluator, reseed, settings, search, rng: stream(0, &[]) }
     }
 

@@ -1,1 +1,0 @@
-//! How often a player keeps the result that perfect play would.

@@ -1,0 +1,133 @@
+//! How often a player keeps the result that perfect play would.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use awale_arena::Contender;
+//! use awale_arena::accuracy::TestSet;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("awari.table");
+//! let table = awale_table::solve("awari".parse()?, 8, path, |_| ControlFlow::Continue(()))?;
+//! let test = TestSet::draw(&table, 100, 0, |_| ())?;
+//! let random = test.score(&Contender::load("random")?, || ())?;
+//! let minimax = test.score(&Contender::load("minimax:depth=8")?, || ())?;
+//! assert!(minimax.overall.accuracy() > random.overall.accuracy());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod questions;
+mod tally;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use awale_env::random::stream;
+use awale_env::{Game, Rules, spec};
+use awale_net::Network;
+use awale_search::Evaluator;
+use awale_table::Table;
+use rayon::prelude::*;
+
+use self::questions::Question;
+pub use self::tally::Tally;
+use crate::{Contender, Error};
+
+/// The first steps of the paths of a test's random streams.
+const GAMES: u64 = 0;
+const PLAYERS: u64 = 1;
+
+/// Decided positions in which some move throws the result away. Draw it once and score any number
+/// of players: it no longer needs its table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TestSet {
+    rules: Rules,
+    seed: u64,
+    questions: Vec<Question>,
+}
+
+/// How a player did on a [`TestSet`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Accuracy {
+    /// On all positions.
+    pub overall: Tally,
+    /// By the seeds in play.
+    pub by_seeds: BTreeMap<u8, Tally>,
+}
+
+impl TestSet {
+    /// The most positions that can be asked for.
+    pub const MAX_POSITIONS: usize = 1_000_000;
+
+    /// Draws `positions` different positions on rayon's threads, or fewer if the baseline's games
+    /// hardly reach the table. They depend on nothing but the table and `seed`.
+    ///
+    /// `observe` is told now and then how many have been found.
+    pub fn draw(
+        table: &Table,
+        positions: usize,
+        seed: u64,
+        observe: impl FnMut(usize),
+    ) -> Result<Self, Error> {
+        spec::number("positions", &positions.to_string(), 1..=Self::MAX_POSITIONS)?;
+        let questions = questions::draw(table, positions, seed, observe);
+        if questions.is_empty() {
+            return Err(Error::Setup(format!(
+                "no game of the baseline reached a position of up to {} seeds where a move matters; \
+                 solve a table with more seeds",
+                table.seeds()
+            )));
+        }
+        Ok(Self { rules: *table.rules(), seed, questions })
+    }
+
+    /// How many positions it has.
+    pub fn positions(&self) -> usize {
+        self.questions.len()
+    }
+
+    /// Asks `contender` for a move in each position, on rayon's threads, and calls `observe` after
+    /// each. The result is the same on any number of threads, unless the player is timed.
+    pub fn score(
+        &self,
+        contender: &Contender,
+        observe: impl Fn() + Sync,
+    ) -> Result<Accuracy, Error> {
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let (mut player, mut kept) = (contender.player(&self.rules)?, Vec::new());
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(question) = self.questions.get(index) else { return Ok(kept) };
+                let game = Game::from_position(self.rules, question.position)?;
+                player.start_game(game.mover(), stream(self.seed, &[PLAYERS, index as u64]));
+                kept.push((question, question.keeping.contains(player.choose(&game)?)));
+                observe();
+            }
+        };
+        let give_up = |_: &Error| next.store(self.positions(), Ordering::Relaxed);
+        let threads = (0..rayon::current_num_threads().min(self.positions())).into_par_iter();
+        let answers: Vec<_> =
+            threads.map(|_| work().inspect_err(give_up)).collect::<Result<_, _>>()?;
+
+        let mut accuracy = Accuracy::default();
+        for (question, kept) in answers.into_iter().flatten() {
+            accuracy.count(question.position.seeds_in_play(), |tally| tally.add_move(kept));
+        }
+        if let Some(mut network) = contender.model().map(Network::new) {
+            for &Question { judged: (position, outcome), .. } in &self.questions {
+                let error = network.evaluate(position).value - outcome.value();
+                accuracy.count(position.seeds_in_play(), |tally| tally.add_value(error));
+            }
+        }
+        Ok(accuracy)
+    }
+}
+
+impl Accuracy {
+    fn count(&mut self, seeds: u8, add: impl Fn(&mut Tally)) {
+        add(&mut self.overall);
+        add(self.by_seeds.entry(seeds).or_default());
+    }
+}

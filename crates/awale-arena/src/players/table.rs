@@ -1,0 +1,134 @@
+//! The `table=FILE` option: a player whose choices an endgame table overrules where it knows better.
+
+use std::sync::Arc;
+
+use awale_env::random::Stream;
+use awale_env::{Game, Move, Outcome, Rules, Side, spec};
+use awale_search::Endgames;
+use awale_table::{Bounds, Table, Verdict};
+
+use crate::{Analysis, Error, Player, Request};
+
+/// The most plies of a line that is read from the table.
+const LINE_PLIES: usize = 12;
+
+impl From<awale_table::Error> for Error {
+    fn from(error: awale_table::Error) -> Self {
+        Self::Setup(error.to_string())
+    }
+}
+
+/// The table that a player's options name, if any.
+#[derive(Clone)]
+pub(super) struct TableOption(Option<Arc<Table>>);
+
+impl TableOption {
+    pub const KEY: &str = "table";
+
+    pub fn open(options: &[(&str, &str)]) -> Result<Self, Error> {
+        let named = options.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(Self::KEY));
+        match named.map(|(_, path)| path.trim_matches('"')) {
+            None => Ok(Self(None)),
+            Some("") => Err(spec::bad_value(Self::KEY, "", "a file from `awale solve`").into()),
+            Some(path) => Ok(Self(Some(Arc::new(Table::open(path)?)))),
+        }
+    }
+
+    pub fn rules(&self) -> Option<Rules> {
+        self.0.as_ref().map(|table| *table.rules())
+    }
+
+    /// For the leaves of a search.
+    pub fn endgames(&self) -> Option<Arc<dyn Endgames>> {
+        self.0.clone().map(|table| table as _)
+    }
+
+    /// `player` with the table's advice at the root, for games under `rules`.
+    pub fn advise(
+        &self,
+        player: impl Player + 'static,
+        rules: &Rules,
+    ) -> Result<Box<dyn Player>, Error> {
+        let Some(table) = self.0.clone() else { return Ok(Box::new(player)) };
+        table.check_rules(rules)?;
+        Ok(Box::new(Advised { player, table }))
+    }
+}
+
+struct Advised<P> {
+    player: P,
+    table: Arc<Table>,
+}
+
+impl<P> Advised<P> {
+    /// The verdicts on the moves, best ranked first. They end at one that nothing can better,
+    /// unless `every_move`.
+    fn verdicts(&self, game: &Game, every_move: bool) -> Vec<(Move, Verdict)> {
+        let ceiling = self.table.proven(game).unwrap_or(Outcome::Win);
+        let mut verdicts = Vec::new();
+        for pit in self.table.ranked_moves(game) {
+            let Some(verdict) = self.table.verdict(game, pit) else { continue };
+            verdicts.push((pit, verdict));
+            if verdict.at_least >= ceiling && !every_move {
+                break;
+            }
+        }
+        verdicts
+    }
+
+    fn line(&self, game: &Game, first: Move) -> Vec<Move> {
+        let (mut ahead, mut next) = (game.clone(), Some(first));
+        for _ in 0..LINE_PLIES {
+            if next.is_some_and(|pit| ahead.play(pit).is_ok()) {
+                next = self.table.ranked_moves(&ahead).first().copied();
+            }
+        }
+        ahead.moves()[game.moves().len()..].to_vec()
+    }
+}
+
+impl<P: Player> Player for Advised<P> {
+    fn start_game(&mut self, side: Side, rng: Stream) {
+        self.player.start_game(side, rng);
+    }
+
+    fn analyze(&mut self, game: &Game, request: &Request) -> Result<Analysis, Error> {
+        self.table.check_rules(game.rules())?;
+        let mut analysis = self.player.analyze(game, request)?;
+        let verdicts = self.verdicts(game, request.every_move);
+        let best_of = |limit: fn(&Verdict) -> Outcome| verdicts.iter().map(|(_, v)| limit(v)).max();
+        let Some((floor, ceiling)) = best_of(|v| v.at_least).zip(best_of(|v| v.at_most)) else {
+            return Ok(analysis);
+        };
+        let proof = self.table.proven(game).or((floor == ceiling).then_some(floor));
+
+        // In a decided game the table's order makes the progress. Elsewhere the player's own choice
+        // stands, unless it gives up a result that is in hand, or the last hope of a better one.
+        let is_sound = |verdict: &Verdict| {
+            verdict.at_least == floor && (proof.is_some() || verdict.at_most > Outcome::Loss)
+        };
+        let own_is_sound = analysis.proof.is_some()
+            || verdicts.iter().any(|(pit, verdict)| *pit == analysis.best && is_sound(verdict));
+        if (proof.is_some() || !own_is_sound)
+            && let Some(&(pit, _)) = verdicts.iter().find(|(_, verdict)| is_sound(verdict))
+        {
+            (analysis.best, analysis.line) = (pit, self.line(game, pit));
+        }
+
+        analysis.proof = proof.or(analysis.proof);
+        let value = analysis.value.clamp(floor.value(), ceiling.value());
+        analysis.value = analysis.proof.map_or(value, Outcome::value);
+        if let Some(proof) = proof {
+            let exact = self.table.bounds(game.position()).and_then(Bounds::exact);
+            let lead = exact.map(|gain| game.position().lead() + gain);
+            analysis.lead = lead.filter(|&lead| Outcome::of_lead(lead) == proof).map(|l| l as f32);
+        }
+        for view in &mut analysis.moves {
+            if let Some((_, verdict)) = verdicts.iter().find(|(pit, _)| *pit == view.pit) {
+                view.proof = verdict.outcome().or(view.proof);
+                view.value = view.value.clamp(verdict.at_least.value(), verdict.at_most.value());
+            }
+        }
+        Ok(analysis)
+    }
+}
