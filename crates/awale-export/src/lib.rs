@@ -1,1 +1,23 @@
-//! Awale agents as ONNX files and as pages to play on.
+//! Awale agents as ONNX files, JavaScript modules and pages to play on.
+//!
+//! ```
+//! use awale_env::{Rules, random::stream};
+//! use awale_net::Model;
+//!
+//! // A trained agent comes from `Model::load("runs/quick/model.safetensors")`.
+//! let model = Model::random(Rules::AWALE, &[128, 64], &mut stream(1, &[]))?;
+//! let page = awale_export::page(&model, "My agent");
+//! assert!(page.len() < awale_export::PAGE_BUDGET);
+//! # Ok::<(), awale_net::Error>(())
+//! ```
+//!
+//! Nothing here touches a file, and equal models give equal bytes.
+
+mod bundle;
+mod javascript;
+mod onnx;
+mod page;
+
+pub use javascript::javascript;
+pub use onnx::onnx;
+pub use page::{PAGE_BUDGET, page};

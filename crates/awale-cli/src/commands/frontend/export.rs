@@ -1,0 +1,103 @@
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use awale_arena::{Contender, load_model, write_atomically};
+use awale_export::PAGE_BUDGET;
+use awale_net::Model;
+use indicatif::DecimalBytes;
+use serde_json::json;
+
+use crate::output::print_json;
+
+/// The name of a run's newest model.
+const RUN_MODEL: &str = "model.safetensors";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A run's folder or a model file
+    model: String,
+    /// What to write
+    #[arg(long, ignore_case = true)]
+    format: Format,
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// What the page calls the agent [default: the name of the run or the file]
+    #[arg(long)]
+    name: Option<String>,
+    /// Print the file's path and size as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A graph from seed counts to a policy and a value, for any ONNX runtime
+    Onnx,
+    /// The model file itself, checked
+    Safetensors,
+    /// One HTML file to play on, which works offline
+    Web,
+    /// One JavaScript module with the rules, the search and the model, for browsers and node
+    Js,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let (model, out) = (load(&args.model)?, args.out.display());
+    let source = Path::new(&args.model);
+    ensure!(
+        !is_same_file(&args.out, source) && !is_same_file(&args.out, &source.join(RUN_MODEL)),
+        "{out} is the model itself; give --out another path"
+    );
+    let bytes = match args.format {
+        Format::Onnx => awale_export::onnx(&model),
+        Format::Safetensors => model.to_bytes(),
+        Format::Web => awale_export::page(&model, &args.name.unwrap_or(name_of(source))).into(),
+        Format::Js => awale_export::javascript(&model).into(),
+    };
+    write_atomically(&args.out, &bytes).map_err(|cause| {
+        anyhow!("cannot write {out}: {cause}; give --out a file in a folder that you can write to")
+    })?;
+
+    let [size, budget] = [bytes.len(), PAGE_BUDGET].map(|bytes| DecimalBytes(bytes as u64));
+    if args.format == Format::Web && bytes.len() >= PAGE_BUDGET {
+        note!(
+            "warning: the page works, but is over {budget} because the model has {} parameters; \
+             train narrower hidden layers for a smaller one",
+            model.parameters()
+        );
+    }
+    if args.json {
+        let (out, rules) = (out.to_string(), model.rules().to_string());
+        return print_json(&json!({"out": out, "bytes": bytes.len(), "rules": rules}));
+    }
+    note!("Wrote {out} ({size}), for the rules {}", model.rules());
+    Ok(())
+}
+
+/// The model at a path, or else that of the player so named.
+fn load(text: &str) -> Result<Model> {
+    if Path::new(text).exists() {
+        return Ok(load_model(Path::new(text))?);
+    }
+    let model = Contender::load(text)?.model().cloned();
+    model.with_context(|| format!("`{text}` has no model; name a run's folder or a model file"))
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}
+
+/// The name of the run, or of the file without its extension.
+fn name_of(source: &Path) -> String {
+    let path = source.canonicalize().unwrap_or_else(|_| source.to_owned());
+    let name = if path.is_dir() {
+        path.file_name()
+    } else if path.ends_with(RUN_MODEL) {
+        path.parent().and_then(Path::file_name)
+    } else {
+        path.file_stem()
+    };
+    name.unwrap_or(OsStr::new("Awale")).to_string_lossy().into_owned()
+}

@@ -1,0 +1,62 @@
+use awale_env::spec;
+use awale_net::Model;
+
+use crate::bundle;
+use crate::javascript::engine_script;
+
+/// The bytes that a page should stay under. It holds the whole model, so a large one goes over.
+pub const PAGE_BUDGET: usize = 2_000_000;
+
+macro_rules! sources {
+    ($($file:literal),* $(,)?) => { [$(include_str!(concat!("../web/page/", $file))),*] };
+}
+
+const TEMPLATE: &str = include_str!("../web/page/index.html");
+const WORKER: &str = include_str!("../web/page/worker.js");
+const STYLES: &[&str] = &sources!["page.css", "controls.css", "board.css"];
+const SCRIPTS: &[&str] = &sources![
+    "dom.js",
+    "storage.js",
+    "strings.js",
+    "language.js",
+    "seeds.js",
+    "board.js",
+    "commentary.js",
+    "levels.js",
+    "thinker.js",
+    "link.js",
+    "record.js",
+    "share.js",
+    "rules-menu.js",
+    "match.js",
+    "match-panel.js",
+    "lessons.js",
+    "tutor.js",
+    "main.js",
+];
+
+/// One HTML file on which to play against `model`, which it calls `name`. It needs no network.
+pub fn page(model: &Model, name: &str) -> String {
+    let fill = |slot: &str| match slot {
+        "name" => escape(&spec::excerpt(name)),
+        "styles" => STYLES.concat(),
+        "engine" => engine_script(model),
+        "worker" => bundle::join(&[WORKER]),
+        "page" => bundle::join(SCRIPTS),
+        _ => unreachable!("the template has no slot `{slot}`"),
+    };
+    // Slots stand between pairs of `@@`. One pass, so that a name is never taken for a slot.
+    let pieces = TEMPLATE.split("@@").enumerate();
+    pieces
+        .map(|(index, piece)| if index % 2 == 0 { piece.to_owned() } else { fill(piece) })
+        .collect()
+}
+
+/// Text that stays text in an element or a quoted attribute.
+fn escape(text: &str) -> String {
+    let escaped = |c| match c {
+        '&' | '<' | '>' | '"' | '\'' => format!("&#{};", u32::from(c)),
+        _ => c.to_string(),
+    };
+    text.chars().map(escaped).collect()
+}

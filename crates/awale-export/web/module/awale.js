@@ -1,0 +1,247 @@
+// The rules of Awale (Oware) and a trained agent, for browsers and node.
+
+import { RawAgent, RawGame, initSync, rawRules } from "../built/bindings.js";
+import { MODEL_BASE64, WASM_BASE64 } from "./embedded.js";
+
+/** @typedef {"south" | "north"} Side */
+
+/**
+ * @typedef {object} State
+ * @property {string} rules The rules in force, by their shortest name.
+ * @property {string} fen
+ * @property {number[]} pits Seeds in `A` to `F` (0 to 5) and `a` to `f` (6 to 11).
+ * @property {Record<Side, number>} stores
+ * @property {Side} mover
+ * @property {string} legal The letters of the legal moves, as in `ABE`.
+ * @property {string} moves The letters played so far, as in `FfBe`.
+ * @property {"majority" | "no_moves" | "cycle" | null} end
+ * @property {Side | "draw" | null} winner
+ */
+
+/**
+ * What a move did, before any sweep at the end of the game. Pits are numbered as in `State`.
+ * @typedef {object} Turn
+ * @property {string} move
+ * @property {Side} side
+ * @property {number} from
+ * @property {number[]} sown The pit that each seed fell in, in order.
+ * @property {number[]} captured The pits captured, from the last one sown.
+ * @property {number} gain The seeds captured.
+ * @property {boolean} grandSlam Whether its chain held all the opponent's seeds, captured or not.
+ */
+
+/**
+ * How long to search. The first limit reached ends it; with neither, it lasts 100 ms.
+ * @typedef {object} Limits
+ * @property {number} [ms]
+ * @property {number} [simulations] With 0, the network plays by itself.
+ * @property {number} [temperature] 0, the default, plays the best move. More is more random.
+ */
+
+/**
+ * @typedef {object} Prospect
+ * @property {string} move
+ * @property {number} chance The mover's expected score after it: 1 is a win and 0.5 a draw.
+ * @property {boolean} proven Whether that is certain with best play.
+ */
+
+/** @typedef {{ move: string, value: number, proof: string | null, simulations: number }} Decision */
+
+const DEFAULT_MS = 100;
+const SIMULATIONS_PER_POLL = 64;
+
+/** @param {string} base64 */
+function decodeBase64(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
+
+/**
+ * WebAssembly would read any other value as a string, and crash.
+ * @param {string} name
+ * @param {unknown} value
+ */
+function requireString(name, value) {
+  if (typeof value !== "string") throw new TypeError(`${name} must be a string, not ${typeof value}`);
+  return value;
+}
+
+/**
+ * @param {Limits} limits
+ * @returns {Required<Limits>}
+ */
+function resolveLimits(limits) {
+  if (typeof limits !== "object") throw new TypeError("limits must be an object, as in { ms: 100 }");
+  for (const [key, value] of Object.entries(limits)) {
+    if (!["ms", "simulations", "temperature"].includes(key)) {
+      throw new TypeError(`unknown limit \`${key}\`: the choices are ms, simulations, temperature`);
+    }
+    if (value !== undefined && !(Number.isFinite(value) && value >= 0)) {
+      throw new RangeError(`${key} must be a number from 0 up, not ${value}`);
+    }
+  }
+  const { ms, simulations, temperature = 0 } = limits;
+  const unlessTold = simulations === undefined ? DEFAULT_MS : Infinity;
+  return { ms: ms ?? unlessTold, simulations: Math.floor(simulations ?? Infinity), temperature };
+}
+
+initSync({ module: decodeBase64(WASM_BASE64) });
+
+/** @type {WeakMap<Game, RawGame>} */
+const rawGames = new WeakMap();
+
+/** @param {Game} game */
+function rawGame(game) {
+  const raw = rawGames.get(game);
+  if (!raw) throw new TypeError("expected a Game that has not been freed");
+  return raw;
+}
+
+/**
+ * The shortest name of a rule set, and the value of each of its options.
+ * @param {string} rules A preset with any changes, as in `awale:max_capture_pits=5`.
+ * @returns {{ name: string, options: Record<string, string> }}
+ */
+export function describeRules(rules) {
+  return JSON.parse(rawRules(requireString("rules", rules)));
+}
+
+/** A game with its history. A move is a pit's letter: `A` to `F` for South, `a` to `f` for North. */
+export class Game {
+  /**
+   * @param {string} [rules] A preset with any changes, as in `awale:max_capture_pits=5`.
+   * @param {string} [fen] The position to start from, if not the usual one.
+   */
+  constructor(rules = "awale", fen = undefined) {
+    if (fen !== undefined) requireString("fen", fen);
+    rawGames.set(this, new RawGame(requireString("rules", rules), fen));
+  }
+
+  /** @returns {State} A copy, which later moves do not change. */
+  get state() {
+    return JSON.parse(rawGame(this).state());
+  }
+
+  /** @returns {Turn | null} */
+  get lastTurn() {
+    return JSON.parse(rawGame(this).lastTurn());
+  }
+
+  /** @returns {string[]} None once the game is over. */
+  legalMoves() {
+    return [...this.state.legal];
+  }
+
+  /**
+   * Plays a move, or a list such as `FfBe`. If any is illegal, it throws and none is played.
+   * @param {string} moves
+   */
+  play(moves) {
+    rawGame(this).play(requireString("a move", moves));
+  }
+
+  /** @returns {boolean} Whether there was a move to take back. */
+  undo() {
+    return rawGame(this).undo();
+  }
+
+  /** Releases its memory now. A loop over many games should, as the collector waits for a pause. */
+  free() {
+    rawGames.get(this)?.free();
+    rawGames.delete(this);
+  }
+}
+
+/** A network and its search. Its methods block, so a page should call them in a worker. */
+export class Agent {
+  #raw;
+
+  /**
+   * @param {object} [options]
+   * @param {Uint8Array} [options.model] A model file, in place of the one that was exported.
+   * @param {number} [options.seed] Makes the moves played at a temperature repeat.
+   */
+  constructor({ model = decodeBase64(MODEL_BASE64), seed = Math.random() * 2 ** 32 } = {}) {
+    if (!ArrayBuffer.isView(model)) throw new TypeError("model must be a Uint8Array");
+    this.#raw = new RawAgent(model, seed);
+  }
+
+  /** @returns {string} The rules that it was trained under. */
+  get rules() {
+    return this.#raw.rules();
+  }
+
+  /**
+   * The network's own view, without search.
+   * @param {Game} game
+   * @returns {{ policy: number[], value: number }} The probability of each of the mover's pits,
+   *   and the mover's value from -1 to 1.
+   */
+  evaluate(game) {
+    return JSON.parse(this.#raw.evaluate(rawGame(game)));
+  }
+
+  /**
+   * The move to play. Throws if the game is over.
+   * @param {Game} game
+   * @param {Limits} [limits]
+   * @returns {string}
+   */
+  bestMove(game, limits = {}) {
+    const resolved = resolveLimits(limits);
+    if (game.legalMoves().length === 1) resolved.simulations = 0;
+    return this.#search(game, resolved).move;
+  }
+
+  /**
+   * Every legal move, best first. Each gets an equal share of the limits.
+   * @param {Game} game
+   * @param {Limits} [limits]
+   * @returns {Prospect[]}
+   */
+  analyze(game, limits = {}) {
+    const { ms, simulations } = resolveLimits(limits);
+    const { legal, mover } = game.state;
+    const share = { ms: ms / legal.length, simulations: Math.ceil(simulations / legal.length) };
+    const ranked = [...legal].map((move) => {
+      game.play(move);
+      const { winner } = game.state;
+      const reply = winner ? null : this.#search(game, { ...share, temperature: 0 });
+      game.undo();
+      const result = winner === "draw" ? 0.5 : Number(winner === mover);
+      const chance = reply ? (1 - reply.value) / 2 : result;
+      const proven = !reply || reply.proof !== null;
+      // Of two wins the surer and sooner comes first, and of two losses the later.
+      const urgency = (Number(proven) + Number(!reply)) * (chance - 0.5);
+      return { prospect: { move, chance, proven }, rank: chance + urgency };
+    });
+    return ranked.sort((a, b) => b.rank - a.rank).map(({ prospect }) => prospect);
+  }
+
+  /** Releases its memory now. It cannot be used afterwards. */
+  free() {
+    this.#raw.free();
+  }
+
+  /**
+   * @param {Game} game
+   * @param {Required<Limits>} limits
+   * @returns {Decision}
+   */
+  #search(game, { ms, simulations, temperature }) {
+    const deadline = performance.now() + ms;
+    // An inherited tree would make a count of simulations mean more than it says.
+    if (simulations < Infinity) this.#raw.clear();
+    for (let left = simulations; ; ) {
+      const wanted = Math.min(left, SIMULATIONS_PER_POLL);
+      /** @type {Decision} */
+      const decision = JSON.parse(this.#raw.search(rawGame(game), wanted, temperature));
+      left -= wanted;
+      if (left === 0 || decision.simulations < wanted || performance.now() >= deadline) {
+        return decision;
+      }
+    }
+  }
+}

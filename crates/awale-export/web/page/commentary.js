@@ -1,0 +1,86 @@
+// The words above and below the board. They are kept as functions, to be said again in another
+// language.
+
+/** @import { Game, Side, State } from "../module/awale.js" */
+import { describeRules } from "../module/awale.js";
+import { byId } from "./dom.js";
+import { inEveryLanguage, seedCount, t } from "./language.js";
+
+/** @typedef {() => string} Words */
+
+/** @type {Record<"headline" | "detail" | "note", Words>} */
+const spoken = { headline: () => "", detail: () => "", note: () => "" };
+
+function speak() {
+  for (const [id, words] of Object.entries(spoken)) {
+    const [element, text] = [byId(id), words()];
+    // A screen reader repeats whatever is written, changed or not.
+    if (element.textContent !== text) element.textContent = text;
+  }
+}
+
+inEveryLanguage(speak);
+
+/**
+ * @param {Words} headline
+ * @param {Words} detail
+ * @param {"plain" | "waiting" | "result"} tone
+ */
+export function tell(headline, detail, tone = "plain") {
+  Object.assign(spoken, { headline, detail });
+  byId("story").dataset.tone = tone;
+  speak();
+}
+
+/**
+ * @param {Words} words
+ * @param {"plain" | "task" | "good" | "bad"} tone
+ */
+export function note(words = () => "", tone = "plain") {
+  spoken.note = words;
+  byId("note").dataset.tone = tone;
+  speak();
+}
+
+/**
+ * What the last move did.
+ * @param {Game} game
+ * @param {Side} seat
+ * @returns {Words}
+ */
+export function lastMoveWords({ lastTurn: turn }, seat) {
+  if (!turn) return () => (seat === "south" ? t("opening") : "");
+  const who = turn.side === seat ? "you" : "agent";
+  const deed = turn.gain > 0 ? "captured" : turn.grandSlam ? "spared" : "sowed";
+  return () => t(`${who}.${deed}`, { move: turn.move, seeds: seedCount(turn.gain) });
+}
+
+/**
+ * Announces who won a finished game, and why it ended.
+ * @param {State} state
+ * @param {Side} seat
+ */
+export function tellResult({ stores, winner, end, mover, rules }, seat) {
+  const verdict = winner === "draw" ? "draw" : winner === seat ? "won" : "lost";
+  const score = [stores.south, stores.north].sort((a, b) => b - a).join("–");
+  const reasons = {
+    majority: winner === seat ? "you" : "agent",
+    no_moves: mover === seat ? "you" : "agent",
+    cycle: describeRules(rules).options.cycle,
+  };
+  const reason = () => (end ? t(`end.${end}.${reasons[end]}`) : "");
+  tell(() => t(`result.${verdict}`, { score }), reason, "result");
+}
+
+/**
+ * Says why the engine does not allow a move.
+ * @param {State} state
+ * @param {string} move
+ */
+export function noteRefusal({ pits, mover }, move) {
+  const [south, north] = [pits.slice(0, 6), pits.slice(6)];
+  const [letters, own, other] = mover === "south" ? ["ABCDEF", south, north] : ["abcdef", north, south];
+  let reason = other.some((seeds) => seeds > 0) ? "grandSlam" : "feed";
+  if (!own[letters.indexOf(move)]) reason = letters.includes(move) ? "empty" : "notYours";
+  note(() => t(`refused.${reason}`, { move }), "bad");
+}

@@ -1,0 +1,73 @@
+use awale_env::Outcome;
+use awale_env::random::{Stream, stream};
+use awale_net::{Model, Network};
+use awale_search::{Evaluator, Mcts, Puct};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+use crate::game::RawGame;
+
+/// WebAssembly never gives memory back, and a phone has little.
+const TREE_BYTES: usize = 48 << 20;
+
+/// A network and the tree that it searches.
+#[wasm_bindgen]
+pub struct RawAgent {
+    rules: String,
+    network: Network,
+    search: Mcts,
+    rng: Stream,
+}
+
+#[wasm_bindgen]
+impl RawAgent {
+    /// An agent from the bytes of a model file.
+    #[wasm_bindgen(constructor)]
+    pub fn new(model: &[u8], seed: u32) -> Result<Self, JsError> {
+        let model = Model::from_bytes(model)
+            .map_err(|cause| JsError::new(&format!("cannot use the model: {cause}")))?;
+        let mut search = Mcts::new(Puct::default());
+        search.set_memory_limit(TREE_BYTES);
+        let (rules, network) = (model.rules().to_string(), Network::new(&model));
+        Ok(Self { rules, network, search, rng: stream(seed.into(), &[]) })
+    }
+
+    /// The rules that it was trained under.
+    pub fn rules(&self) -> String {
+        self.rules.clone()
+    }
+
+    /// The network's own policy and value, as JSON.
+    pub fn evaluate(&mut self, game: &RawGame) -> String {
+        let evaluation = self.network.evaluate(game.0.position());
+        let policy = evaluation.priors(game.0.legal_moves());
+        json!({"policy": policy, "value": evaluation.value}).to_string()
+    }
+
+    /// Forgets the tree.
+    pub fn clear(&mut self) {
+        self.search.clear();
+    }
+
+    /// Adds up to `simulations` to the tree, and gives the decision so far as JSON.
+    pub fn search(
+        &mut self,
+        game: &RawGame,
+        simulations: u32,
+        temperature: f32,
+    ) -> Result<String, JsError> {
+        let mut puct = Puct::default();
+        puct.temperature = temperature;
+        self.search.set_algorithm(puct);
+        let decision = self.search.search(&game.0, &mut self.network, simulations, &mut self.rng);
+        let decision = decision
+            .ok_or_else(|| JsError::new("the game is over, so there is no move to find"))?;
+        let decision = json!({
+            "move": decision.best.letter(game.0.mover()),
+            "value": decision.value,
+            "proof": decision.proof.map(Outcome::name),
+            "simulations": decision.simulations,
+        });
+        Ok(decision.to_string())
+    }
+}

@@ -1,0 +1,93 @@
+//! `awale export`. What the files do when run is tested by `.ci/export`.
+
+mod common;
+
+use std::fs;
+
+use awale_env::{Rules, random::stream};
+use awale_net::Model;
+use common::{Sandbox, succeeded};
+
+const FORMATS: [&str; 4] = ["onnx", "safetensors", "web", "js"];
+
+fn with_run() -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("baobab")).unwrap();
+    sandbox.write_model("baobab/model.safetensors", "abapa:seeds_per_pit=3");
+    sandbox
+}
+
+fn files(sandbox: &Sandbox) -> usize {
+    fs::read_dir(sandbox.path("")).unwrap().count()
+}
+
+#[test]
+fn a_run_and_its_model_file_export_alike() {
+    let sandbox = with_run();
+    for format in FORMATS {
+        let written = sandbox.json(&format!("export baobab --format {format} --out one"));
+        sandbox.run(&format!("export baobab/model.safetensors --format {format} --out two"));
+        assert!(sandbox.read("one") == sandbox.read("two"), "{format}");
+        assert_eq!(written["bytes"], sandbox.read("one").len());
+        assert_eq!(written["rules"], "abapa:seeds_per_pit=3");
+    }
+}
+
+#[test]
+fn safetensors_is_the_model_file() {
+    let sandbox = with_run();
+    sandbox.run("export baobab --format safetensors --out copy");
+    assert!(sandbox.read("copy") == sandbox.read("baobab/model.safetensors"));
+}
+
+#[test]
+fn a_page_is_named_after_its_run_and_the_name_stays_text() {
+    let sandbox = with_run();
+    sandbox.run("export baobab --format web --out page");
+    assert!(sandbox.read_text("page").contains("<title>Awale · baobab</title>"));
+
+    sandbox.run("export baobab --format web --out page --name </title><i>&@@page@@");
+    let title = "<title>Awale · &#60;/title&#62;&#60;i&#62;&#38;@@page@@</title>";
+    assert!(sandbox.read_text("page").contains(title));
+}
+
+#[test]
+fn a_page_over_two_megabytes_draws_a_warning() {
+    let sandbox = Sandbox::new();
+    for (hidden, fits) in [([512, 128], true), ([1024, 32], false)] {
+        let model = Model::random(Rules::AWALE, &hidden, &mut stream(0, &[])).unwrap();
+        sandbox.write("model", model.to_bytes());
+        let output = sandbox.command("export model --format web --out page").output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("warning"), !fits);
+        succeeded(output);
+        assert_eq!(sandbox.read("page").len() < 2_000_000, fits);
+    }
+}
+
+#[test]
+fn a_damaged_model_writes_nothing() {
+    let sandbox = with_run();
+    let mut bytes = sandbox.read("baobab/model.safetensors");
+    sandbox.write("short", &bytes[..bytes.len() / 2]);
+    *bytes.last_mut().unwrap() ^= 1;
+    sandbox.write("flipped", bytes);
+    sandbox.write("old", "kept");
+    for format in FORMATS {
+        sandbox.refuses(&format!("export short --format {format} --out new"), "cut short");
+        sandbox.refuses(&format!("export flipped --format {format} --out old"), "checksum");
+    }
+    assert_eq!((files(&sandbox), sandbox.read_text("old").as_str()), (4, "kept"));
+}
+
+#[test]
+fn bad_paths_are_named_and_nothing_is_lost() {
+    let sandbox = with_run();
+    let model = sandbox.read("baobab/model.safetensors");
+    sandbox.refuses("export baobab --format onnx --out absent/a", "cannot write absent/a");
+    sandbox.refuses("export baobab --format web --out .", "cannot write .");
+    sandbox.refuses("export baobab --format js --out ./baobab/model.safetensors", "model itself");
+    sandbox.refuses("export runs/absent --format onnx --out a", "cannot read the model");
+    sandbox.refuses("export minimax --format onnx --out a", "has no model");
+    sandbox.refuses("export baobab --format onxx --out a", "onnx");
+    assert!(files(&sandbox) == 1 && sandbox.read("baobab/model.safetensors") == model);
+}
