@@ -8,6 +8,7 @@ use awale_env::{Rules, spec};
 use awale_net::Model;
 
 use crate::players::{MinimaxFactory, ModelFactory, RolloutFactory, Simple};
+use crate::uci::UciFactory;
 use crate::{Error, Player};
 
 /// Makes players that are all alike: a match needs one on each thread.
@@ -24,6 +25,12 @@ pub trait PlayerFactory: Send + Sync {
     fn required_rules(&self) -> Option<Rules> {
         None
     }
+
+    /// What a user should know before it plays under `rules`, in words that follow its name.
+    fn warning(&self, rules: &Rules) -> Option<String> {
+        let trained = self.model().map(Model::rules).filter(|&trained| trained != rules)?;
+        Some(format!("was trained under the rules `{trained}`, not `{rules}`"))
+    }
 }
 
 type Loader = fn(&[(&str, &str)]) -> Result<Arc<dyn PlayerFactory>, Error>;
@@ -34,6 +41,7 @@ const NAMED: &[(&str, Loader)] = &[
     ("greedy", |options| Ok(Arc::new(Simple::Greedy.without(options)?))),
     ("minimax", |options| Ok(Arc::new(MinimaxFactory::new(options)?))),
     ("rollout", |options| Ok(Arc::new(RolloutFactory::new(options)?))),
+    ("uci", |options| Ok(Arc::new(UciFactory::new(options)?))),
 ];
 
 /// A named kind of player, checked and with its files loaded. Clones are cheap.
@@ -85,8 +93,12 @@ impl Contender {
 
     /// What a user should be told before it plays under `rules`, if anything.
     pub fn warning(&self, rules: &Rules) -> Option<String> {
-        let trained = self.model().map(Model::rules).filter(|&trained| trained != rules)?;
-        Some(format!("{} was trained under the rules `{trained}`, not `{rules}`", self.name))
+        self.factory.warning(rules).map(|warning| format!("{} {warning}", self.name))
+    }
+
+    /// Whether `name` is that of a kind of player, and so is not a path.
+    pub(crate) fn is_named(name: &str) -> bool {
+        spec::choice("", name.trim(), NAMED).is_ok()
     }
 }
 
@@ -105,10 +117,10 @@ pub fn rules_for(contenders: &[Contender]) -> Rules {
 }
 
 /// Cuts `NAME:options` in two. A path can hold colons of its own, as `C:\runs\a:sims=0` does.
-fn split_name(text: &str) -> (&str, &str) {
+pub(crate) fn split_name(text: &str) -> (&str, &str) {
     let at = |colon: usize| (&text[..colon], &text[colon + 1..]);
     let cuts = || text.match_indices(':').map(|(colon, _)| at(colon));
-    let named = cuts().next().filter(|(name, _)| spec::choice("", name.trim(), NAMED).is_ok());
+    let named = cuts().next().filter(|(name, _)| Contender::is_named(name));
     let existing =
         || [(text, "")].into_iter().chain(cuts().rev()).find(|(p, _)| Path::new(p).exists());
     let last = || cuts().rfind(|(_, options)| options.contains('='));

@@ -14,19 +14,25 @@
 
 pub mod accuracy;
 mod atomic_file;
+mod checkpoints;
 mod contender;
 mod error;
 mod matches;
 mod openings;
 mod player;
 mod players;
+pub mod record;
+mod review;
 mod stats;
 mod tournament;
+mod uci;
 
 pub use atomic_file::{check_writable, write_atomically};
 pub use contender::{Contender, PlayerFactory, load_model, rules_for};
 pub use error::Error;
 pub use matches::{Match, MatchResult, Pair};
 pub use player::{Analysis, Budget, MoveAnalysis, Player, Request};
+pub use review::{ReviewedMove, review};
 pub use stats::{EloModel, Hypothesis, Pentanomial, Rating, Sprt};
 pub use tournament::{Standings, Tournament};
+pub use uci::serve_uci;

@@ -1,0 +1,250 @@
+//! One running outside engine, and the exchanges with it. An error says what the engine did.
+
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
+
+use awale_env::{Game, Outcome, Rules, Side, spec};
+
+use super::process::Process;
+use super::{MAX_LINE_BYTES, RULES_OPTION, TURN_OPTION, on_one_line, seeds_per_unit};
+use crate::{Analysis, Budget, Request};
+
+/// The time allowed to start, and to get ready for a game.
+const SETUP_TIMEOUT: Duration = Duration::from_secs(15);
+/// The time allowed beyond `movetime`.
+const LATE_TIMEOUT: Duration = Duration::from_secs(5);
+/// The time allowed for a search that has no `movetime`.
+const UNTIMED_TIMEOUT: Duration = Duration::from_secs(60);
+/// The time allowed after `stop`.
+const STOP_TIMEOUT: Duration = Duration::from_secs(1);
+/// How often a wait looks for a request to stop.
+const POLL: Duration = Duration::from_millis(10);
+/// More output than this before an answer is a flood.
+const MAX_ANSWER_BYTES: usize = 16 << 20;
+/// What a line counts for at least, so that a flood of short ones is soon caught too.
+const LEAST_LINE_BYTES: usize = 32;
+
+/// How to run an engine.
+#[derive(Debug, Default)]
+pub struct Launch {
+    pub program: String,
+    pub arguments: Vec<String>,
+    pub options: Vec<(String, String)>,
+    /// Replaces all of the default timeouts.
+    pub timeout: Option<Duration>,
+}
+
+pub struct Engine {
+    process: Process,
+    /// The names of the options that it offers.
+    offered: Vec<String>,
+    /// The names of those that the user set, which are then left alone.
+    fixed: Vec<String>,
+    timeout: Option<Duration>,
+    /// The side that it was told it plays in this game, once the game has begun.
+    side: Option<Side>,
+}
+
+impl Engine {
+    pub fn start(launch: &Launch) -> Result<Self, String> {
+        let process = Process::spawn(&launch.program, &launch.arguments)
+            .map_err(|error| format!("could not be started: {error}"))?;
+        let fixed = launch.options.iter().map(|(name, _)| name.clone()).collect();
+        let mut engine =
+            Self { process, offered: Vec::new(), fixed, timeout: launch.timeout, side: None };
+
+        let mut offered = Vec::new();
+        engine.process.send("uci");
+        engine.wait_for("uciok", engine.setup_timeout(), &Request::default(), |words| {
+            if let ["option", "name", rest @ ..] = words {
+                offered
+                    .extend(rest.split(|&word| word == "type").next().map(|name| name.join(" ")));
+            }
+        })?;
+        engine.offered = offered;
+        for (name, value) in &launch.options {
+            engine.set(engine.spelling(name).unwrap_or(name), value);
+        }
+        Ok(engine)
+    }
+
+    /// The engine's own spelling of an option, if it offers it.
+    pub fn spelling(&self, option: &str) -> Option<&str> {
+        self.offered.iter().map(String::as_str).find(|name| name.eq_ignore_ascii_case(option))
+    }
+
+    /// Makes the next search the first of a new game.
+    pub fn end_game(&mut self) {
+        self.side = None;
+    }
+
+    pub fn search(
+        &mut self,
+        game: &Game,
+        budget: Budget,
+        request: &Request,
+    ) -> Result<Analysis, String> {
+        if self.side != Some(game.mover()) {
+            self.begin_game(game, request)?;
+        }
+        self.process.discard_pending();
+        self.process.send(&position_command(game));
+        self.process.send(&go_command(budget));
+
+        let timeout = match budget.time {
+            Some(time) => time.saturating_add(self.timeout.unwrap_or(LATE_TIMEOUT)),
+            None if budget == Budget::default() => Duration::MAX,
+            None => self.timeout.unwrap_or(UNTIMED_TIMEOUT),
+        };
+        let mut info = Info::default();
+        let answer = self.wait_for("bestmove", timeout, request, |words| info.read(words))?;
+        let mut after = game.clone();
+        match answer.chars().collect::<Vec<_>>()[..] {
+            [letter] if after.play_letter(letter).is_ok() => Ok(info.into_analysis(after)),
+            _ => Err(format!(
+                "played the illegal move `{}` in {}, where the legal moves are {}",
+                on_one_line(&spec::excerpt(&answer)),
+                game.position(),
+                game.legal_moves().letters(game.mover()),
+            )),
+        }
+    }
+
+    fn begin_game(&mut self, game: &Game, request: &Request) -> Result<(), String> {
+        let is_free = |option| !self.fixed.iter().any(|name| name.eq_ignore_ascii_case(option));
+        if is_free(RULES_OPTION) && self.spelling(RULES_OPTION).is_some() {
+            self.set(RULES_OPTION, &game.rules().to_string());
+        }
+        if is_free(TURN_OPTION) {
+            self.set(TURN_OPTION, game.mover().name());
+        }
+        self.process.send("ucinewgame");
+        self.process.send("isready");
+        self.wait_for("readyok", self.setup_timeout(), request, |_| ())?;
+        self.side = Some(game.mover());
+        Ok(())
+    }
+
+    fn set(&self, name: &str, value: &str) {
+        let value = if value.is_empty() { String::new() } else { format!(" value {value}") };
+        self.process.send(&on_one_line(&format!("setoption name {name}{value}")));
+    }
+
+    fn setup_timeout(&self) -> Duration {
+        self.timeout.unwrap_or(SETUP_TIMEOUT)
+    }
+
+    /// Shows `other` every line up to the one that starts with `answer`, and gives that one's
+    /// second word.
+    fn wait_for(
+        &mut self,
+        answer: &str,
+        mut timeout: Duration,
+        request: &Request,
+        mut other: impl FnMut(&[&str]),
+    ) -> Result<String, String> {
+        let (start, is_stopped) = (Instant::now(), request.timer(None));
+        let (mut told_to_stop, mut bytes) = (false, 0);
+        while start.elapsed() < timeout {
+            if !told_to_stop && is_stopped() {
+                self.process.send("stop");
+                (told_to_stop, timeout) = (true, timeout.min(start.elapsed() + STOP_TIMEOUT));
+            }
+            let line = match self.process.receive(POLL) {
+                Ok(line) => line,
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => return Err(self.process.obituary()),
+            };
+            bytes += line.len().max(LEAST_LINE_BYTES);
+            if bytes > MAX_ANSWER_BYTES || line.len() > MAX_LINE_BYTES {
+                return Err(format!("flooded its output and gave no `{answer}`"));
+            }
+            let line = String::from_utf8_lossy(&line);
+            match &line.split_whitespace().collect::<Vec<_>>()[..] {
+                [first, rest @ ..] if *first == answer => {
+                    return Ok(rest.first().copied().unwrap_or_default().to_owned());
+                }
+                words => other(words),
+            }
+        }
+        Err(format!("gave no `{answer}` within {} ms (see `timeout`)", timeout.as_millis()))
+    }
+}
+
+/// The whole game, so that the engine knows which positions would be repetitions.
+fn position_command(game: &Game) -> String {
+    let mut command = if game.start() == game.rules().start() {
+        "position startpos".to_owned()
+    } else {
+        format!("position fen {}", game.start())
+    };
+    if !game.moves().is_empty() {
+        command += &format!(" moves {}", game.move_list());
+    }
+    command
+}
+
+fn go_command(budget: Budget) -> String {
+    let limits = [
+        budget.depth.map(|depth| format!(" depth {depth}")),
+        budget.nodes.map(|nodes| format!(" nodes {nodes}")),
+        budget.time.map(|time| format!(" movetime {}", time.as_millis().max(1))),
+    ];
+    let limits: String = limits.into_iter().flatten().collect();
+    format!("go{}", if limits.is_empty() { " infinite" } else { &limits })
+}
+
+/// The latest of what an engine's `info` lines said.
+#[derive(Default)]
+struct Info {
+    depth: u32,
+    nodes: u64,
+    lead: Option<f32>,
+    proof: Option<Outcome>,
+    line: String,
+}
+
+impl Info {
+    fn read(&mut self, words: &[&str]) {
+        let ["info", words @ ..] = words else { return };
+        for (index, [name, value]) in words.array_windows().enumerate() {
+            let score = value.parse::<i32>().ok();
+            match *name {
+                "string" => return,
+                "depth" => self.depth = value.parse().unwrap_or(self.depth),
+                "nodes" => self.nodes = value.parse().unwrap_or(self.nodes),
+                "cp" => (self.lead, self.proof) = (score.map(|cp| cp as f32 / 100.0), None),
+                "mate" => (self.lead, self.proof) = (None, score.map(Outcome::of_lead)),
+                "pv" => {
+                    let is_moves = |word: &&str| word.chars().all(|c| c.is_ascii_hexdigit());
+                    self.line = words[index + 1..].iter().copied().take_while(is_moves).collect();
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The analysis of the move that led to `after`.
+    fn into_analysis(self, mut after: Game) -> Analysis {
+        let ply = after.moves().len() - 1;
+        let best = after.moves()[ply];
+        if let Some(rest) = self.line.strip_prefix(best.letter(after.mover().opponent())) {
+            // The line is kept as far as it is legal.
+            let _ = rest.chars().try_for_each(|letter| after.play_letter(letter));
+        }
+        let value = self.proof.map_or(value_of(self.lead, after.rules()), Outcome::value);
+        Analysis {
+            value,
+            lead: self.lead,
+            proof: self.proof,
+            line: after.moves()[ply..].to_vec(),
+            depth: self.depth,
+            nodes: self.nodes,
+            ..Analysis::of_move(best)
+        }
+    }
+}
+
+fn value_of(lead: Option<f32>, rules: &Rules) -> f32 {
+    (lead.unwrap_or(0.0) / seeds_per_unit(rules)).tanh()
+}

@@ -1,0 +1,40 @@
+//! The UCI dialect of the Auale GUI and its engine Aalina, from both ends.
+
+mod client;
+mod command;
+mod engine;
+mod process;
+mod search;
+mod server;
+
+use std::io::{self, BufRead, Read};
+
+use awale_env::Rules;
+
+pub(crate) use self::client::UciFactory;
+pub use self::server::serve_uci;
+
+/// The option by which our engine learns the rules.
+const RULES_OPTION: &str = "Rules";
+/// The option by which Aalina learns its side.
+const TURN_OPTION: &str = "EngineTurn";
+/// The longest line, in either direction.
+const MAX_LINE_BYTES: usize = 1 << 20;
+
+/// The lead in seeds that is worth a value of tanh(1), as it is for minimax.
+fn seeds_per_unit(rules: &Rules) -> f32 {
+    f32::from(rules.total_seeds()) / 8.0
+}
+
+/// The next line with its ending, or `None` at the end of the input. Of a line that is too long,
+/// it reads one byte more than [`MAX_LINE_BYTES`].
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
+    Ok((!line.is_empty()).then_some(line))
+}
+
+/// Text that can neither break a line in two nor command a terminal.
+fn on_one_line(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || c.is_whitespace(), " ")
+}
