@@ -52,3 +52,51 @@ fn bad_input_is_named() {
     sandbox.refuses("eval random greedy --games 99999999999", "`games` must be");
     sandbox.refuses("eval random greedy --threads 0", "--threads");
 }
+
+#[test]
+fn an_sprt_stops_at_the_same_pair_on_any_number_of_threads() {
+    let sandbox = Sandbox::new();
+    let line = "eval minimax:depth=3 minimax:depth=2 --games 2000 --sprt -10,20";
+    let alone = sandbox.json(&format!("{line} --threads 1"));
+    assert_eq!(alone, sandbox.json(&format!("{line} --threads 4")));
+    assert_eq!(alone[0]["sprt"]["accepted"], "H1");
+    assert!(alone[0]["sprt"]["llr"].as_f64().unwrap() >= 2.944);
+    assert!(alone[0]["games"].as_u64().unwrap() < 2000);
+
+    let line = "eval random greedy --sprt 0,20 --sprt-model normalized";
+    assert!(sandbox.run(line).contains("H0 accepted"));
+    assert!(sandbox.run(&format!("{line} --games 2")).contains("undecided"));
+    for bounds in ["5", "5,5", "10,0", "a,b", "0,nan", "0,inf"] {
+        sandbox.refuses(&format!("eval random greedy --sprt {bounds}"), "as in 0,10");
+    }
+}
+
+#[test]
+fn a_clean_sweep_has_a_lower_bound_and_no_upper_one() {
+    let (sandbox, line) = (Sandbox::new(), "eval minimax:depth=6 random --games 12");
+    let entry = &sandbox.json(line)[0];
+    assert!(entry["elo"].is_null() && entry["elo_high"].is_null(), "{entry}");
+    assert!(entry["elo_low"].as_f64().unwrap() > 0.0 && entry["los"].as_f64().unwrap() < 1.0);
+    assert!(sandbox.run(line).contains("above +"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_match_or_tournament_reports_the_games_it_played() {
+    for command in ["eval", "tournament"] {
+        // The last opponent never moves. It interrupts the process that started it.
+        let sandbox = Sandbox::new();
+        sandbox.write(
+            "engine.sh",
+            "while read -r line; do case $line in uci) echo uciok;; isready) echo readyok;;\n\
+             go*) kill -INT $PPID;; esac; done",
+        );
+        let line = format!("{command} greedy random --games 10 --threads 1 --json --ogn g.ogn");
+        let output = sandbox.command(&line).arg("uci:cmd=sh engine.sh,depth=1").output().unwrap();
+        assert_eq!(output.status.code(), Some(130));
+        let entries: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!([&entries[0]["games"], &entries[0]["forfeits"]], [10, 0]);
+        assert!(entries[2]["elo"].is_null());
+        assert_eq!(sandbox.json("replay g.ogn").as_array().unwrap().len(), 10);
+    }
+}

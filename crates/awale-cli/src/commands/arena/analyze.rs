@@ -1,0 +1,128 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use awale_arena::{Analysis, Request};
+use awale_env::random::stream;
+use awale_env::{Game, Outcome};
+use serde::Serialize;
+
+use super::review;
+use crate::args::{GameArgs, PLAYERS_HELP, load_contenders};
+use crate::commands::show::summary;
+use crate::output::print_json;
+use crate::text_table::TextTable;
+
+#[derive(clap::Args)]
+#[command(after_help = PLAYERS_HELP)]
+pub struct Args {
+    /// The player whose view to show
+    player: String,
+    #[command(flatten)]
+    position: GameArgs,
+    /// Go over the games of this file instead, and mark the moves that lost the most
+    #[arg(long, alias = "ogn", value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    review: review::Args,
+    /// Decides the player's chance
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Print the analysis as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct View {
+    fen: String,
+    best: char,
+    value: f32,
+    verdict: Option<&'static str>,
+    lead: Option<f32>,
+    pv: String,
+    depth: u32,
+    nodes: u64,
+    moves: Vec<MoveView>,
+}
+
+#[derive(Serialize)]
+struct MoveView {
+    r#move: char,
+    prior: f32,
+    visits: u32,
+    value: f32,
+    verdict: Option<&'static str>,
+}
+
+impl View {
+    fn new(game: &Game, analysis: &Analysis) -> Self {
+        let moves = analysis.moves.iter().map(|view| MoveView {
+            r#move: view.pit.letter(game.mover()),
+            prior: view.prior,
+            visits: view.visits,
+            value: view.value + 0.0,
+            verdict: view.proof.map(Outcome::name),
+        });
+        Self {
+            fen: game.position().to_string(),
+            best: analysis.best.letter(game.mover()),
+            value: analysis.value + 0.0,
+            verdict: analysis.proof.map(Outcome::name),
+            lead: analysis.lead,
+            pv: game.mover().letters(&analysis.line),
+            depth: analysis.depth,
+            nodes: analysis.nodes,
+            moves: moves.collect(),
+        }
+    }
+
+    fn table(&self) -> TextTable {
+        let proven =
+            if self.moves.iter().any(|view| view.verdict.is_some()) { "proven" } else { "" };
+        let mut table = TextTable::new(["move", "prior", "visits", "value", proven]);
+        for view in &self.moves {
+            table.row([
+                format!("{}{}", view.r#move, if view.r#move == self.best { " best" } else { "" }),
+                format!("{:.1}%", 100.0 * view.prior),
+                view.visits.to_string(),
+                format!("{:+.3}", view.value),
+                view.verdict.unwrap_or_default().to_owned(),
+            ]);
+        }
+        table
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let contenders = load_contenders([&args.player])?;
+    if let Some(path) = &args.record {
+        let rules = args.position.rules.rules.as_deref().map(str::parse).transpose()?;
+        return review::run(&args.review, path, &contenders[0], rules, args.seed, args.json);
+    }
+    let game = args.position.game(&contenders)?;
+    ensure!(
+        game.end().is_none(),
+        "the game is over, so analyze an earlier position. {}",
+        summary(&game)
+    );
+    let mut player = contenders[0].player(game.rules())?;
+    player.start_game(game.mover(), stream(args.seed, &[]));
+    let mut request = Request::default();
+    request.every_move = true;
+    let view = View::new(&game, &player.analyze(&game, &request)?);
+    if args.json {
+        return print_json(&view);
+    }
+
+    let (position, mover) = (game.position(), game.mover().name());
+    out!("{}\n\n{position} under {}\n{}\n", position.diagram(), game.rules(), summary(&game))?;
+    if !view.moves.is_empty() {
+        out!("{}\n", view.table())?;
+    }
+    let lead = view.lead.map(|lead| format!(", a lead of {:+} seeds", lead + 0.0));
+    out!("Value: {:+.3} for {mover}{}", view.value, lead.unwrap_or_default())?;
+    if let Some(verdict) = view.verdict {
+        out!("Verdict: a proven {verdict} for {mover}")?;
+    }
+    Ok(out!("Best line: {} (depth {}, {} nodes)", view.pv, view.depth, view.nodes)?)
+}

@@ -1,0 +1,107 @@
+//! What `eval` and `tournament` share: the settings of a match, and the watch over its games.
+
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+
+use anyhow::Result;
+use awale_arena::record::Record;
+use awale_arena::{Contender, Match, Pair};
+use awale_env::Outcome;
+use indicatif::ProgressBar;
+
+use super::files::OutputFile;
+use crate::args::{RulesArg, ThreadsArg};
+use crate::interrupt::{self, Interrupted};
+
+/// Forfeits that are explained as they happen. Later ones are only counted.
+const EXPLAINED_FORFEITS: u32 = 10;
+
+#[derive(clap::Args)]
+pub struct MatchArgs {
+    /// Decides the openings and the players' chance
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Random plies that open each pair of games; more if these give too few openings
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    opening_plies: u32,
+    #[command(flatten)]
+    rules: RulesArg,
+    #[command(flatten)]
+    pub threads: ThreadsArg,
+    /// Write the games to this file, in Auale's format
+    #[arg(long, value_name = "FILE")]
+    ogn: Option<PathBuf>,
+}
+
+impl MatchArgs {
+    pub fn settings(&self, contenders: &[Contender], games: u64) -> Result<Match> {
+        let mut settings = Match::new(self.rules.resolve(contenders)?, games);
+        (settings.seed, settings.opening_plies) = (self.seed, self.opening_plies);
+        Ok(settings)
+    }
+
+    pub fn log(&self, event: &'static str) -> Result<GameLog> {
+        let file = self.ogn.as_deref().map(OutputFile::check).transpose()?;
+        Ok(GameLog { file, event, ..GameLog::default() })
+    }
+}
+
+/// Follows the games: moves the bar, explains forfeits, and keeps the records if they are wanted.
+#[derive(Default)]
+pub struct GameLog {
+    file: Option<OutputFile>,
+    event: &'static str,
+    records: String,
+    forfeits: u32,
+}
+
+impl GameLog {
+    pub fn add(&mut self, pair: &Pair, contenders: [&Contender; 2], bar: &ProgressBar) {
+        bar.inc(2);
+        let names = contenders.map(Contender::name);
+        for (reason, outcome) in pair.forfeits.iter().zip(pair.outcomes) {
+            if let Some(reason) = reason.as_ref().filter(|_| self.forfeits < EXPLAINED_FORFEITS) {
+                self.forfeits += 1;
+                let loser = names[usize::from(outcome == Outcome::Win)];
+                bar.suspend(|| note!("warning: {loser} forfeits a game: {reason}"));
+            }
+        }
+        if self.file.is_some() {
+            for record in Record::of_pair(pair, self.event, names) {
+                self.records += &format!("{record}\n");
+            }
+        }
+    }
+
+    /// Writes the records. With none, an earlier file stays.
+    pub fn save(&self) -> Result<()> {
+        let file = self.file.as_ref().filter(|_| !self.records.is_empty());
+        file.map_or(Ok(()), |file| file.write(&self.records))
+    }
+}
+
+pub fn is_interrupted() -> bool {
+    interrupt::flag().load(Ordering::Relaxed)
+}
+
+/// Ends a command that has reported its games.
+pub fn fail_if_interrupted() -> Result<()> {
+    let message = "interrupted: only the pairs of games that had finished are counted";
+    if is_interrupted() { Err(Interrupted(message.to_owned()).into()) } else { Ok(()) }
+}
+
+/// An Elo difference with its sign, as in `+56`.
+pub fn signed(elo: f64) -> String {
+    // Adding zero takes the sign off a negative zero.
+    format!("{:+}", elo.round() + 0.0)
+}
+
+/// An interval of Elo, which a clean sweep leaves open at one end.
+pub fn interval([low, high]: [f64; 2]) -> String {
+    match (low.is_finite(), high.is_finite()) {
+        (true, true) => format!("{} to {}", signed(low), signed(high)),
+        (true, false) => format!("above {}", signed(low)),
+        (false, true) => format!("below {}", signed(high)),
+        (false, false) => "unknown".to_owned(),
+    }
+}

@@ -1,0 +1,221 @@
+//! `--ogn`, `awale replay` and `awale analyze`.
+
+mod common;
+
+use awale_arena::record::{Reader, Record};
+use awale_env::random::stream;
+use awale_env::{Game, Rules};
+use common::{Sandbox, succeeded};
+use serde_json::{Value, json};
+
+const GAMES: &str = include_str!("data/games.ogn");
+/// South wins at once with F, and A lets the chance go.
+const WIN_IN_ONE: &str = "1-0-0-0-0-5-1-2-1-2-1-4-15-16-S";
+
+/// What `replay --json` makes of a file, and its warnings.
+fn replay(contents: impl AsRef<[u8]>, flags: &str) -> (Value, String) {
+    let sandbox = Sandbox::new();
+    sandbox.write("games", contents);
+    let output = sandbox.command(&format!("replay games --json {flags}")).output().unwrap();
+    let warnings = String::from_utf8(output.stderr.clone()).unwrap();
+    (serde_json::from_str(&succeeded(output)).unwrap(), warnings)
+}
+
+fn field(list: &Value, name: &str) -> Value {
+    list.as_array().unwrap().iter().map(|entry| entry[name].clone()).collect()
+}
+
+#[test]
+fn the_stored_format_reads_and_is_written_back_unchanged() {
+    let (games, warnings) = replay(GAMES, "");
+    assert_eq!(warnings, "");
+    assert_eq!(field(&games, "moves"), json!(["FfBeC", "F", "FfAaBbCcDdEe"]));
+    assert_eq!(field(&games, "end"), json!([null, "majority", "cycle"]));
+    assert_eq!(games[1]["fen"], "1-0-0-0-0-0-0-0-0-0-0-4-27-16-N");
+    assert_eq!(games[0]["tags"]["Event"], "A \"friendly\" game");
+
+    let sandbox = Sandbox::new();
+    sandbox.write("in.ogn", GAMES);
+    sandbox.run("replay in.ogn --ogn out.ogn");
+    assert_eq!(sandbox.read_text("out.ogn"), GAMES);
+    sandbox.run("replay in.ogn --game 2 --ogn one.ogn");
+    assert_eq!(field(&sandbox.json("replay one.ogn"), "moves"), json!(["F"]));
+}
+
+#[test]
+fn a_match_is_recorded_under_its_own_rules() {
+    let (sandbox, rules) = (Sandbox::new(), "awari:seeds_per_pit=3");
+    let entry =
+        &sandbox.json(&format!("eval greedy random --games 10 --rules {rules} --ogn m.ogn"))[0];
+    let (games, warnings) = replay(sandbox.read("m.ogn"), "");
+    assert_eq!((field(&games, "rules"), warnings.as_str()), (json!(vec![rules; 10]), ""));
+    let winners = games.as_array().unwrap().iter().filter(|game| {
+        let side = if game["tags"]["South"] == "greedy" { "south" } else { "north" };
+        game["winner"] == side
+    });
+    assert_eq!(entry["wins"], winners.count());
+}
+
+#[test]
+fn random_games_and_awkward_tags_survive_the_round_trip() {
+    let rng = &mut stream(0, &[]);
+    let names = ["C:\\runs\\", "say \"hi\"", "{a} (b) [c]", "\\\"x"];
+    for (number, name) in (0..120).zip(names.into_iter().cycle()) {
+        let mut game = Game::new(Rules::PRESETS[number % 3].1);
+        for _ in 0..number % 7 {
+            game.play(game.legal_moves().choose(rng).unwrap()).unwrap();
+        }
+        let mut game = Game::from_position(*game.rules(), game.position()).unwrap();
+        while let Some(pit) = game.legal_moves().choose(rng) {
+            game.play(pit).unwrap();
+        }
+        let mut record = Record::new(game.clone());
+        record.set_tag("South", name);
+        record.set_tag("North", "a\"]\n[FEN \"x");
+        let read: Vec<Record> =
+            Reader::new(&record.to_string(), None).map(Result::unwrap).collect();
+        assert_eq!((read.len(), read[0].game().positions()), (1, game.positions()));
+        assert_eq!((read[0].tag("South"), read[0].warnings()), (Some(name), &[][..]));
+        assert_eq!(read[0].tag("North"), Some("a'] [FEN \"x"));
+    }
+}
+
+#[test]
+fn no_damage_to_a_record_makes_the_reader_panic() {
+    let cuts = GAMES.char_indices().map(|(at, _)| GAMES.split_at(at));
+    let mut refusals = 0;
+    for (before, after) in cuts {
+        for damage in ["", "\"", "\\", "[", "]", "{", "(", "+9", "é", "\r", "1.", "*", "-", "\\\"]"]
+        {
+            for text in [format!("{before}{damage}"), format!("{before}{damage}{after}")] {
+                refusals += Reader::new(&text, None).filter(Result::is_err).count();
+            }
+        }
+    }
+    assert!(refusals > GAMES.len());
+}
+
+#[test]
+fn files_read_alike_however_they_were_saved() {
+    let utf16 = |unit: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(unit).collect();
+    let marked = format!("\u{FEFF}{GAMES}");
+    let saved: [Vec<u8>; 7] = [
+        marked.replace('\n', "\r\n").into(),
+        GAMES.replace('\n', "\r").into(),
+        GAMES.replace('\n', " ").into(),
+        GAMES.chars().map(|c| c as u8).collect(),
+        utf16(u16::to_le_bytes, &marked),
+        utf16(u16::to_be_bytes, &marked),
+        utf16(u16::to_le_bytes, GAMES),
+    ];
+    let clean = replay(GAMES, "");
+    saved.iter().for_each(|bytes| assert_eq!(replay(bytes, ""), clean));
+}
+
+#[test]
+fn loose_notation_and_plain_lists_are_read() {
+    let text = format!(
+        "# lists\nFfBe\n\nF f, B e ; a remark\n{WIN_IN_ONE} F\n\
+         1.F f\n2.B! $3 (2. A {{ :) }} (2. C)) 2... e?!\n1. A\n\
+         [variant \"ABAPA\"]\n[event \"no moves\"]\n\n[Variant \"oware abapa\"]\n{{ first }} 1. E\n\nc"
+    );
+    let (games, warnings) = replay(text, "");
+    assert_eq!(field(&games, "moves"), json!(["FfBe", "FfBe", "F", "FfBe", "A", "", "Ec"]));
+    assert_eq!((&games[0]["rules"], &games[6]["rules"]), (&json!("awale"), &json!("abapa")));
+    assert_eq!(warnings, "");
+}
+
+#[test]
+fn oddities_draw_warnings() {
+    let (games, warnings) = replay(format!("A\n[FEN \"{WIN_IN_ONE}\"]\n1. F+3 a 2. A 20-28"), "");
+    assert_eq!(field(&games, "moves"), json!(["A", "F"]));
+    for warning in ["game 2: ignored 2 moves after the end", "says +3, and takes 10", "give 25-16"]
+    {
+        assert!(warnings.contains(warning), "{warnings}");
+    }
+    assert!(replay(GAMES, "--rules abapa").1.contains("game 3: it was played under `awale`"));
+}
+
+#[test]
+fn real_games_end_as_they_do_in_auale() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/playstrategy_games.tsv");
+    let Ok(table) = std::fs::read_to_string(path) else {
+        return eprintln!("skipped: {path} is absent");
+    };
+    let mut rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let column = rows.next().unwrap().iter().position(|&name| name == "moves").unwrap();
+    let lists: Vec<&str> = rows.map(|row| row[column]).collect();
+    let (games, warnings) = replay(lists.join("\n"), "--rules abapa");
+    assert_eq!(warnings.matches("ignored 1 move after the end (cycle)").count(), 2, "{warnings}");
+    let unfinished = games.as_array().unwrap().iter().filter(|game| game["end"].is_null());
+    assert_eq!((lists.len(), unfinished.count()), (7, 1));
+}
+
+#[test]
+fn bad_records_are_named() {
+    let sandbox = Sandbox::new();
+    for (contents, cause) in [
+        ("FfBe\n\nFfF", "game 2, line 3: illegal move `F` at ply 3"),
+        ("FfBe\nDate", "game 2, line 2: `Date` is not a move"),
+        ("1. F { never closed", "no closing `}`"),
+        ("[Event \"x\n1. F", "a tag must look like"),
+        ("[Variant \"Kalah\"]\n1. F", "name the rules with --rules"),
+        ("[FEN \"1-2-3\"]", "impossible position"),
+        ("\n \n", "holds no games"),
+        ("\0\0\0\0", "it is not text"),
+    ] {
+        sandbox.write("bad", contents);
+        sandbox.refuses("replay bad", cause);
+    }
+    sandbox.write("good", GAMES);
+    sandbox.refuses("replay good --game 4", "from 1 to 3");
+    sandbox.refuses("replay absent", "cannot read absent");
+    sandbox.refuses("eval minimax:depth=30 random --ogn no/such.ogn", "cannot write no/such.ogn");
+}
+
+#[test]
+fn analysis_shows_every_move_and_the_best_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write_model("m.safetensors", "awale");
+    let view = sandbox.json("analyze m.safetensors:sims=100 --moves F");
+    assert_eq!(field(&view["moves"], "move"), json!(["a", "b", "c", "d", "e", "f"]));
+    let total = |name| {
+        field(&view["moves"], name)
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|n| n.as_f64().unwrap())
+            .sum::<f64>()
+    };
+    assert!((total("prior") - 1.0).abs() < 1e-4 && total("visits") == 100.0);
+    assert!(view["pv"].as_str().unwrap().starts_with(view["best"].as_str().unwrap()));
+    sandbox.run(&format!("show --moves F{}", view["pv"].as_str().unwrap()));
+
+    for player in ["minimax:depth=2", "m.safetensors"] {
+        let view = sandbox.json(&format!("analyze {player} --fen {WIN_IN_ONE}"));
+        assert_eq!(
+            [&view["best"], &view["value"], &view["verdict"]],
+            [&json!("F"), &json!(1.0), &json!("win")]
+        );
+    }
+    assert!(
+        sandbox
+            .run(&format!("analyze minimax --fen {WIN_IN_ONE}"))
+            .contains("a proven win for south")
+    );
+    let bare = sandbox.json(&format!("analyze m.safetensors:sims=0 --fen {WIN_IN_ONE}"));
+    assert!(bare["value"].as_f64().unwrap() < 1.0 && bare["verdict"].is_null());
+    sandbox.refuses(&format!("analyze greedy --fen {WIN_IN_ONE} --moves F"), "South wins 25-16");
+}
+
+#[test]
+fn a_review_marks_the_move_that_lost_the_most() {
+    let sandbox = Sandbox::new();
+    sandbox.write_model("m.safetensors", "awale");
+    sandbox.write("games", format!("{WIN_IN_ONE} A\n{WIN_IN_ONE} F\n"));
+    for player in ["minimax:depth=2", "m.safetensors:sims=20"] {
+        let reviews = sandbox.json(&format!("analyze {player} --record games"));
+        assert_eq!(field(&reviews, "worst"), json!([[1], []]));
+    }
+    assert!(sandbox.run("analyze greedy --record games --game 1").contains("?? Ply 1: A lost"));
+}

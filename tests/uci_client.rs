@@ -1,0 +1,129 @@
+//! The `uci:` player, against our own engine and against faulty ones.
+#![cfg(unix)]
+
+mod common;
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use common::{Sandbox, succeeded};
+use serde_json::{Value, json};
+
+const AWALE: &str = env!("CARGO_BIN_EXE_awale");
+
+/// Writes an engine that logs what it hears and does `on_go`. It has a child, as launchers do.
+fn write_engine(sandbox: &Sandbox, on_go: &str) {
+    let script = format!(
+        "sleep 300 >/dev/null 2>&1 &\necho $$ $! >>pids\n\
+         while read -r line; do echo \"$line\" >>heard; case $line in\n\
+         uci) echo 'option name OwnBook type check default true'; echo uciok;;\n\
+         isready) echo readyok;;\ngo*) {on_go};;\nesac; done\n"
+    );
+    sandbox.write("engine.sh", script);
+}
+
+fn eval(sandbox: &Sandbox, players: [&str; 2], flags: &str) -> (Value, String) {
+    let output = sandbox.command(&format!("eval --json {flags}")).args(players).output().unwrap();
+    let warnings = String::from_utf8(output.stderr.clone()).unwrap();
+    (serde_json::from_str::<Value>(&succeeded(output)).unwrap()[0].take(), warnings)
+}
+
+fn eventually(what: &str, happened: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !happened() {
+        assert!(start.elapsed() < Duration::from_secs(30), "{what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn assert_all_gone(sandbox: &Sandbox) {
+    for pid in sandbox.read_text("pids").split_whitespace() {
+        // An orphan stays a zombie where nothing collects it, as in many containers.
+        let stat = || std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+        let probe = || Command::new("sh").args(["-c", "kill -0 $0", pid]).output();
+        let exists = || probe().unwrap().status.success();
+        eventually("an engine was left running", || !exists() || stat().contains(") Z "));
+    }
+}
+
+#[test]
+fn our_own_engine_plays_whole_games_under_the_rules_of_the_match() {
+    let engine = format!("uci:cmd='{AWALE}' uci minimax,depth=4");
+    let flags = "--games 8 --threads 2 --rules awari:seeds_per_pit=3";
+    let (entry, warnings) = eval(&Sandbox::new(), [&engine, "random"], flags);
+    assert_eq!((&entry["forfeits"], warnings.as_str()), (&json!(0), ""));
+    assert!(entry["score"].as_f64().unwrap() > 0.7);
+
+    let sandbox = Sandbox::new();
+    let mut analyze = sandbox.command("analyze --json --fen 1-0-0-0-0-14-2-1-1-0-3-0-13-13-S");
+    let output =
+        analyze.arg(format!("uci:cmd=\"'{AWALE}' uci minimax:depth=9,ms=9\",depth=1")).output();
+    let view: Value = serde_json::from_str(&succeeded(output.unwrap())).unwrap();
+    assert_eq!([&view["pv"], &view["lead"]], [&json!("F"), &json!(6.0)]);
+}
+
+#[test]
+fn a_faulty_engine_forfeits_is_restarted_and_is_never_left_running() {
+    for (on_go, limit, reason) in [
+        ("echo 'out of luck' >&2; exit 3", "", "after saying `out of luck`"),
+        ("sleep 300", ",timeout=1000", "gave no `bestmove`"),
+        ("yes info depth 1", ",timeout=60000", "flooded"),
+        ("yes | tr -d '\\n'", ",timeout=60000", "flooded"),
+        ("echo bestmove G", "", "illegal move `G`"),
+        ("echo bestmove 0000", "", "illegal move `0000`"),
+    ] {
+        let sandbox = Sandbox::new();
+        write_engine(&sandbox, on_go);
+        let engine = format!("uci:cmd=sh engine.sh,ms=1{limit}");
+        let (entry, warnings) = eval(&sandbox, ["random", &engine], "--games 2 --ogn g.ogn");
+        let counts = [&entry["wins"], &entry["opponent_forfeits"], &entry["forfeits"]];
+        assert_eq!(counts, [2, 2, 0], "{on_go}");
+        assert!(warnings.contains(reason), "{on_go}: {warnings}");
+        assert_eq!(sandbox.read_text("pids").lines().count(), 2);
+        assert!(sandbox.run("replay g.ogn").contains("south forfeits"));
+        assert_all_gone(&sandbox);
+    }
+}
+
+#[test]
+fn an_engine_hears_its_options_its_side_and_its_limits() {
+    let sandbox = Sandbox::new();
+    write_engine(&sandbox, "echo bestmove none");
+    let engine = "uci:cmd=sh engine.sh,depth=12,ms=50,OPTION.ownbook=false,option.Hsah=8";
+    let (_, warnings) = eval(&sandbox, [engine, "random"], "--games 2 --opening-plies 0");
+    assert!(
+        warnings.contains("no option `Hsah`") && warnings.contains("--rules abapa"),
+        "{warnings}"
+    );
+    let heard = sandbox.read_text("heard");
+    let first_game = "uci\nsetoption name OwnBook value false\nsetoption name Hsah value 8\n\
+        setoption name EngineTurn value south\nucinewgame\nisready\n\
+        position startpos\ngo depth 12 movetime 50\n";
+    assert!(heard.starts_with(first_game), "{heard}");
+    assert!(
+        heard.contains("EngineTurn value north\nucinewgame\nisready\nposition startpos moves ")
+    );
+}
+
+#[test]
+fn an_engine_goes_when_the_match_is_killed() {
+    let sandbox = Sandbox::new();
+    write_engine(&sandbox, "touch thinking; sleep 300");
+    let mut command = sandbox.command("eval random --games 2");
+    command.arg("uci:cmd=sh engine.sh,depth=1").stderr(Stdio::null());
+    let mut running = command.spawn().unwrap();
+    eventually("the engine never began", || sandbox.path("thinking").exists());
+    running.kill().unwrap();
+    running.wait().unwrap();
+    assert_all_gone(&sandbox);
+}
+
+#[test]
+fn a_command_that_is_no_engine_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("eval random uci:ms=5", "needs its command");
+    sandbox.refuses("eval random uci:cmd=./absent", "`./absent` could not be started");
+    sandbox.refuses("eval random uci:cmd=true", "must run a UCI engine");
+    sandbox.refuses("eval random uci:cmd=cat,timeout=50", "gave no `uciok`");
+    sandbox.refuses("eval random uci:cmd=cat,dept=3", "did you mean `depth`?");
+}
