@@ -73,7 +73,7 @@ fn solve_to(
             observe(Progress { seeds, done, boards: all }).continue_value().ok_or(Error::Stopped)
         };
         let coding = Coding::new(rules.cycle(), seeds);
-        layer.solve(&draft.table()?, seeds, report)?;
+        layer.solve(&draft.table()?, seeds, coding.max_rank(), report)?;
         draft.append(boards(seeds), |index| coding.encode(layer.entry(index)))?;
         if is_tightened(rules.cycle(), seeds) {
             let table = draft.table()?;

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::bitset::Bitset;
 use super::quiet::{children, for_each_parent};
 use crate::claim::captured;
-use crate::entry::{Coding, Entry, RANK_BITS};
+use crate::entry::{Entry, RANK_BITS};
 use crate::index::{board_at, boards, index_of};
 use crate::{Bounds, Error, Table};
 
@@ -99,6 +99,7 @@ impl Retrograde {
         &mut self,
         below: &Table,
         seeds: u8,
+        max_rank: u16,
         mut report: impl FnMut(f64) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let len = boards(seeds) as usize;
@@ -119,7 +120,7 @@ impl Retrograde {
         let gains = (self.floor() + 1..i32::from(seeds) + 1).rev().step_by(step);
         for (stage, gain) in gains.clone().enumerate() {
             let done = SETUP_SHARE + (1.0 - SETUP_SHARE) * stage as f64 / gains.len() as f64;
-            self.spread(gain, || report(done))?;
+            self.spread(gain, max_rank, || report(done))?;
         }
         Ok(())
     }
@@ -183,13 +184,13 @@ impl Retrograde {
     fn spread(
         &self,
         gain: i32,
+        max_rank: u16,
         mut report: impl FnMut() -> Result<(), Error>,
     ) -> Result<(), Error> {
         let captures = |index: usize| i32::from(self.attacks[index].load(Relaxed)) >= gain;
         self.attack_wave.add_outside(&self.settled_attacks, captures);
         self.defence_wave.add_outside(&self.settled_defences, |i| self.defence(i).concedes(gain));
 
-        let max_rank = Coding::new(self.rules.cycle(), self.seeds).max_rank();
         for rank in 0.. {
             report()?;
             self.attack_wave.drain(|index| self.settle_attack(index, gain));
@@ -251,5 +252,34 @@ impl Retrograde {
                     && children(&self.rules, attack).any(|next| safe.contains(index_of(next)))
         };
         while safe.retain(|i| children(&self.rules, board_at(self.seeds, i)).all(can_stay)) {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use super::*;
+
+    /// Only tables far too large for a test could run out of ranks by themselves.
+    #[test]
+    fn too_few_ranks_loosen_bounds_and_are_refused_for_exact_values() {
+        let folder = tempfile::tempdir().unwrap();
+        let with_two_ranks = |rules: Rules| {
+            let path = folder.path().join(rules.to_string());
+            let table = crate::solve(rules, 3, path, |_| ControlFlow::Continue(())).unwrap();
+            let mut layer = Retrograde::new(rules, 3);
+            layer.solve(&table, 3, 1, |_| Ok(())).map(|()| (table, layer))
+        };
+        assert!(matches!(with_two_ranks(Rules::AWARI), Err(Error::TooLarge { .. })));
+
+        let (table, layer) = with_two_ranks(Rules::AWALE).unwrap();
+        let mut looser = 0;
+        for (index, tight) in table.layer(3).enumerate() {
+            let Entry { bounds, rank } = layer.entry(index);
+            assert!(bounds.lower <= tight.lower && tight.upper <= bounds.upper && rank <= 1);
+            looser += u32::from(bounds != table.ranked(board_at(3, index)).bounds);
+        }
+        assert!(looser > 0);
     }
 }

@@ -1,8 +1,8 @@
 //! Whether a solve fits on the disk and in memory.
 
-use std::hint::black_box;
 use std::path::Path;
 
+use memmap2::MmapMut;
 use sysinfo::System;
 
 use super::retrograde::Retrograde;
@@ -20,10 +20,8 @@ pub(super) fn check(draft: &Path, header: Header) -> Result<(), Error> {
     check_against(header, disk, free_memory()).map_err(refuse)?;
 
     // A limit on this process alone shows only when memory is asked for.
-    let (mut trial, needed) = (Vec::<u8>::new(), memory_needed(header));
-    let granted = trial.try_reserve_exact(usize::try_from(needed).unwrap_or(usize::MAX));
-    black_box(trial);
-    granted.map_err(|_| {
+    let needed = memory_needed(header);
+    MmapMut::map_anon(usize::try_from(needed).unwrap_or(usize::MAX)).map(drop).map_err(|_| {
         let needed = size(needed);
         refuse(format!(
             "it needs {needed} of memory, which is over this process's limit; try fewer"

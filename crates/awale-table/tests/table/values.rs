@@ -22,11 +22,11 @@ fn awari_has_linckes_histograms() {
 }
 
 #[test]
-#[ignore = "solves 15 seeds"]
+#[ignore = "solves 16 seeds"]
 fn awari_has_the_values_of_romein_and_bal() {
-    let table = solve("awari", 15);
+    let table = solve("awari", 16);
     let position =
-        Game::from_fen(Rules::AWARI, "1-1-1-1-1-2-4-2-3-0-0-0-16-17-S").unwrap().position();
+        Game::from_fen(Rules::AWARI, "1-1-1-1-1-2-4-2-3-0-0-0-16-16-S").unwrap().position();
     let value = |position| table.bounds(position).unwrap().exact().unwrap();
     let moves = Rules::AWARI.legal_moves(position).iter().map(|pit| {
         let next = Rules::AWARI.apply(position, pit);
