@@ -19,7 +19,7 @@ const BASELINE_DEPTH: u32 = 4;
 const RANDOM_MOVE_ODDS: u32 = 10;
 const GAMES_PER_BATCH: usize = 256;
 /// The draw gives up after this many games, and `GAMES_PER_POSITION` more for each position found.
-const LEAST_GAMES: usize = 4096;
+const LEAST_GAMES: usize = 1024;
 const GAMES_PER_POSITION: usize = 100;
 
 /// What one game adds to a test. Taking no more keeps the answers independent.

@@ -103,15 +103,13 @@ impl<P: Player> Player for Advised<P> {
         let proof = self.table.proven(game).or((floor == ceiling).then_some(floor));
 
         // In a decided game the table's order makes the progress. Elsewhere the player's own choice
-        // stands, unless it gives up a result that is in hand, or the last hope of a better one.
-        let is_sound = |verdict: &Verdict| {
-            verdict.at_least == floor && (proof.is_some() || verdict.at_most > Outcome::Loss)
-        };
-        let own_is_sound = analysis.proof.is_some()
-            || verdicts.iter().any(|(pit, verdict)| *pit == analysis.best && is_sound(verdict));
-        if (proof.is_some() || !own_is_sound)
-            && let Some(&(pit, _)) = verdicts.iter().find(|(_, verdict)| is_sound(verdict))
-        {
+        // stands, unless it gives up a result that is in hand, or all hope of a better one.
+        let merit = |verdict: &Verdict| (verdict.at_least, verdict.at_most > verdict.at_least);
+        let most = verdicts.iter().map(|(_, verdict)| merit(verdict)).max();
+        let mut sound =
+            verdicts.iter().filter(|(_, v)| Some(merit(v)) == most).map(|&(pit, _)| pit);
+        let stands = analysis.proof.is_some() || sound.clone().any(|pit| pit == analysis.best);
+        if let Some(pit) = sound.next().filter(|_| proof.is_some() || !stands) {
             (analysis.best, analysis.line) = (pit, self.line(game, pit));
         }
 

@@ -74,6 +74,8 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(rules) = &args.rules {
         table.check_rules(&rules.parse()?)?;
     }
+    // A player that cannot play under these rules is refused before the positions are drawn.
+    contender.player(table.rules())?;
     if let Some(warning) = contender.warning(table.rules()) {
         note!("warning: {warning}");
     }
