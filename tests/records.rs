@@ -169,6 +169,7 @@ fn bad_records_are_named() {
     }
     sandbox.write("good", GAMES);
     sandbox.refuses("replay good --game 4", "from 1 to 3");
+    sandbox.refuses("replay good --game 1 --ogn ./good", "would replace the file being read");
     sandbox.refuses("replay absent", "cannot read absent");
     sandbox.refuses("eval minimax:depth=30 random --ogn no/such.ogn", "cannot write no/such.ogn");
 }
@@ -217,5 +218,17 @@ fn a_review_marks_the_move_that_lost_the_most() {
         let reviews = sandbox.json(&format!("analyze {player} --record games"));
         assert_eq!(field(&reviews, "worst"), json!([[1], []]));
     }
+    sandbox.write_model("abapa.safetensors", "abapa");
+    assert!(sandbox.run("analyze abapa.safetensors:sims=0 --record games").contains("under abapa"));
     assert!(sandbox.run("analyze greedy --record games --game 1").contains("?? Ply 1: A lost"));
+}
+
+#[test]
+fn a_table_gives_the_verdict_and_is_checked_before_any_game() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve --seeds 3 --rules awari --out t.table");
+    let (player, fen) = ("minimax:depth=1,table=t.table", "1-0-0-0-0-0-1-1-0-0-0-0-23-22-S");
+    assert!(sandbox.json(&format!("analyze minimax:depth=1 --fen {fen}"))["verdict"].is_null());
+    assert!(sandbox.run(&format!("analyze {player} --fen {fen}")).contains("Verdict: a proven"));
+    sandbox.refuses(&format!("eval random minimax:depth=30 {player} --rules abapa"), "awari");
 }

@@ -91,6 +91,11 @@ impl Contender {
         self.factory.player(rules)
     }
 
+    /// Fails if it is bound to other rules, as one with an endgame table can be.
+    pub fn check(&self, rules: &Rules) -> Result<(), Error> {
+        self.factory.required_rules().map_or(Ok(()), |_| self.player(rules).map(drop))
+    }
+
     /// What a user should be told before it plays under `rules`, if anything.
     pub fn warning(&self, rules: &Rules) -> Option<String> {
         self.factory.warning(rules).map(|warning| format!("{} {warning}", self.name))

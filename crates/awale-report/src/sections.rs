@@ -13,6 +13,7 @@ type Metric<'a> = (&'a str, &'a str);
 
 const ENDINGS: [Metric; 3] =
     [("end_majority", "majority"), ("end_no_moves", "no moves"), ("end_cycle", "cycle")];
+const TABLE_ENDING: Metric = ("end_table", "endgame table");
 const RESULTS: [Metric; 2] = [("south_wins", "South wins"), ("draws", "draws")];
 const LEARNING: [Metric; 4] = [
     ("policy_loss", "Policy loss"),
@@ -61,7 +62,10 @@ pub fn charts(groups: &[Group]) -> String {
         metrics.iter().map(|&metric| of_groups(groups, metric, &work, false)).collect()
     };
     let mut games = plain(&[("game_length", "Game length in plies")]);
-    games.extend(shares(groups, "Endings:", "all kinds", &ENDINGS, &[&work]));
+    let used_table = |run: &Run| run.column(TABLE_ENDING.0).iter().any(|&(_, share)| share > 0.0);
+    let mut endings = ENDINGS.to_vec();
+    endings.extend(runs(groups).any(used_table).then_some(TABLE_ENDING));
+    games.extend(shares(groups, "Endings:", "all kinds", &endings, &[&work]));
     games.extend(shares(groups, "Results:", "South's wins and draws", &RESULTS, &[&work]));
 
     let bands = if groups.iter().any(|group| group.runs.len() > 1) {

@@ -18,6 +18,7 @@ const MAX_TAGS: usize = 1000;
 pub struct Reader<'a> {
     tokens: Peekable<Tokens<'a>>,
     rules: Option<Rules>,
+    default_rules: Rules,
     /// The games begun, and the line reached, for messages.
     games: usize,
     line: usize,
@@ -26,7 +27,13 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Reads under `rules` if they are given, else under each game's `Variant`, else the default.
     pub fn new(text: &'a str, rules: Option<Rules>) -> Self {
-        Self { tokens: Tokens::new(text).peekable(), rules, games: 0, line: 1 }
+        let (tokens, default_rules) = (Tokens::new(text).peekable(), Rules::default());
+        Self { tokens, rules, default_rules, games: 0, line: 1 }
+    }
+
+    /// Changes the rules that are taken when nothing names any.
+    pub fn with_default_rules(self, default_rules: Rules) -> Self {
+        Self { default_rules, ..self }
     }
 
     fn take_if(&mut self, wanted: impl FnOnce(&Placed) -> bool) -> Option<Token<'a>> {
@@ -76,7 +83,7 @@ impl<'a> Reader<'a> {
 
     fn choose_rules(&self, record: &mut Record) -> Result<Rules, String> {
         let Some(variant) = record.tag("Variant") else {
-            return Ok(self.rules.unwrap_or_default());
+            return Ok(self.rules.unwrap_or(self.default_rules));
         };
         let is_abapa =
             [ABAPA_VARIANT, "Oware"].iter().any(|name| name.eq_ignore_ascii_case(variant));

@@ -1,14 +1,14 @@
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result};
-use awale_arena::{Contender, EloModel, Hypothesis, Match, MatchResult, Pentanomial, Sprt};
-use serde::Serialize;
+use anyhow::Result;
+use awale_arena::{Contender, Match, Pentanomial};
 
-use super::matches::{GameLog, MatchArgs, fail_if_interrupted, interval, is_interrupted, signed};
+use super::matches::{GameLog, MatchArgs, fail_if_interrupted, is_interrupted};
+pub use super::results::{Entry, table};
+use super::sprt::{Model, Test};
 use crate::args::{PLAYERS_HELP, load_contenders};
 use crate::interrupt;
 use crate::output::{print_json, progress_bar};
-use crate::text_table::TextTable;
 
 /// The opponents when none is named, weakest first.
 pub const LADDER: [&str; 6] = [
@@ -52,140 +52,6 @@ pub struct Args {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Model {
-    Logistic,
-    Normalized,
-}
-
-/// An SPRT, as it was asked for.
-#[derive(Clone, Copy, Serialize)]
-struct Test {
-    elo0: f64,
-    elo1: f64,
-    model: Model,
-    #[serde(skip)]
-    sprt: Sprt,
-}
-
-impl Test {
-    fn parse(text: &str, model: Model) -> Result<Self> {
-        let number = |text: &str| text.trim().parse().ok();
-        let (elo0, elo1) = text
-            .split_once(',')
-            .and_then(|(elo0, elo1)| number(elo0).zip(number(elo1)))
-            .with_context(|| format!("--sprt takes two numbers, as in 0,10; not `{text}`"))?;
-        let scale = match model {
-            Model::Logistic => EloModel::Logistic,
-            Model::Normalized => EloModel::Normalized,
-        };
-        Ok(Self { elo0, elo1, model, sprt: Sprt::new(elo0, elo1, scale).context("bad --sprt")? })
-    }
-
-    fn verdict(self, pairs: &Pentanomial) -> Verdict {
-        let accepted = self.sprt.decide(pairs).map(|accepted| match accepted {
-            Hypothesis::H0 => "H0",
-            Hypothesis::H1 => "H1",
-        });
-        Verdict { test: self, llr: self.sprt.llr(pairs), bound: Sprt::BOUND, accepted }
-    }
-}
-
-#[derive(Serialize)]
-struct Verdict {
-    #[serde(flatten)]
-    test: Test,
-    llr: f64,
-    bound: f64,
-    accepted: Option<&'static str>,
-}
-
-/// The result against one opponent.
-#[derive(Serialize)]
-pub struct Entry {
-    opponent: String,
-    games: u64,
-    wins: u64,
-    draws: u64,
-    losses: u64,
-    score: f64,
-    distinct_games: u64,
-    pentanomial: [u64; 5],
-    elo: f64,
-    elo_low: f64,
-    elo_high: f64,
-    normalized_elo: f64,
-    normalized_elo_low: f64,
-    normalized_elo_high: f64,
-    los: f64,
-    forfeits: u64,
-    opponent_forfeits: u64,
-    sprt: Option<Verdict>,
-}
-
-impl Entry {
-    pub(super) fn new(opponent: &str, result: &MatchResult) -> Self {
-        let pairs = result.pentanomial;
-        let [elo_low, elo_high] = pairs.elo_interval();
-        let [normalized_elo_low, normalized_elo_high] = pairs.normalized_elo_interval();
-        Self {
-            opponent: opponent.to_owned(),
-            games: 2 * pairs.pairs(),
-            wins: result.wins,
-            draws: result.draws,
-            losses: result.losses,
-            score: pairs.score(),
-            distinct_games: result.distinct_games,
-            pentanomial: pairs.0,
-            elo: pairs.elo(),
-            elo_low,
-            elo_high,
-            normalized_elo: pairs.normalized_elo(),
-            normalized_elo_low,
-            normalized_elo_high,
-            los: pairs.los(),
-            forfeits: result.forfeits,
-            opponent_forfeits: result.opponent_forfeits,
-            sprt: None,
-        }
-    }
-
-    /// The lines under the table, for what it has no column for.
-    fn remarks(&self, player: &str, in_full: bool) -> Vec<String> {
-        let (opponent, games) = (&self.opponent, self.games);
-        let mut remarks = Vec::new();
-        if in_full {
-            let bins = self.pentanomial.map(|count| count.to_string()).join(", ");
-            let normalized = interval([self.normalized_elo_low, self.normalized_elo_high]);
-            remarks.push(format!("Pairs with 0, 1/2, 1, 3/2 and 2 points: {bins}"));
-            remarks.push(format!("95% interval of the normalized Elo (nElo): {normalized}"));
-        }
-        if self.forfeits > 0 {
-            remarks.push(format!(
-                "{player} forfeited {} of {games} games to {opponent}",
-                self.forfeits
-            ));
-        }
-        if self.opponent_forfeits > 0 {
-            remarks
-                .push(format!("{opponent} forfeited {} of {games} games", self.opponent_forfeits));
-        }
-        if let Some(Verdict { test: Test { elo0, elo1, .. }, llr, bound, accepted }) = self.sprt {
-            let conclusion = match accepted {
-                Some("H1") => format!("H1 accepted, the lead is more than {elo0}"),
-                Some(_) => format!("H0 accepted, the lead is less than {elo1}"),
-                None => "undecided".to_owned(),
-            };
-            remarks.push(format!(
-                "SPRT [{elo0}, {elo1}] against {opponent}: {conclusion} \
-                 (LLR {llr:.2} after {games} games, bounds +-{bound:.2})"
-            ));
-        }
-        remarks
-    }
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -260,29 +126,8 @@ fn play_each(
         })?;
         if pairs.pairs() > 0 {
             let sprt = test.map(|test| test.verdict(&pairs));
-            entries.push(Entry { sprt, ..Entry::new(opponent.name(), &result) });
+            entries.push(Entry::new(opponent.name(), &result, sprt));
         }
     }
     Ok(entries)
-}
-
-pub fn table(entries: &[Entry]) -> TextTable {
-    let heading =
-        ["opponent", "wins", "draws", "losses", "score", "Elo", "95% interval", "nElo", "LOS"];
-    let mut table = TextTable::new(heading);
-    let finite = |elo: f64| if elo.is_finite() { signed(elo) } else { "-".to_owned() };
-    for entry in entries {
-        table.row([
-            entry.opponent.clone(),
-            entry.wins.to_string(),
-            entry.draws.to_string(),
-            entry.losses.to_string(),
-            format!("{:.1}%", 100.0 * entry.score),
-            finite(entry.elo),
-            interval([entry.elo_low, entry.elo_high]),
-            finite(entry.normalized_elo),
-            format!("{:.1}%", 100.0 * entry.los),
-        ]);
-    }
-    table
 }

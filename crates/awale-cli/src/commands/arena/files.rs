@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use awale_arena::record::{Reader, Record, read_text};
-use awale_arena::{check_writable, write_atomically};
+use awale_arena::{Contender, check_writable, rules_for, write_atomically};
 use awale_env::Rules;
 
 /// A file that results will go to, checked before the work begins.
@@ -25,14 +25,17 @@ impl OutputFile {
 }
 
 /// Shows `each` the games of a file with their numbers, or game `only`, and prints their warnings.
+/// A game whose rules nothing names is read under those of `contenders`.
 pub fn read_records(
     path: &Path,
     rules: Option<Rules>,
+    contenders: &[Contender],
     only: Option<u64>,
     mut each: impl FnMut(u64, Record),
 ) -> Result<()> {
     let (text, name, mut games) = (read_text(path)?, path.display(), 0);
-    for (number, record) in (1..=only.unwrap_or(u64::MAX)).zip(Reader::new(&text, rules)) {
+    let reader = Reader::new(&text, rules).with_default_rules(rules_for(contenders));
+    for (number, record) in (1..=only.unwrap_or(u64::MAX)).zip(reader) {
         let record = record.with_context(|| name.to_string())?;
         games = number;
         if only.is_none_or(|only| only == number) {

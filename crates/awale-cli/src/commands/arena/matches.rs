@@ -37,6 +37,7 @@ impl MatchArgs {
     pub fn settings(&self, contenders: &[Contender], games: u64) -> Result<Match> {
         let mut settings = Match::new(self.rules.resolve(contenders)?, games);
         (settings.seed, settings.opening_plies) = (self.seed, self.opening_plies);
+        contenders.iter().try_for_each(|contender| contender.check(&settings.rules))?;
         Ok(settings)
     }
 
@@ -88,20 +89,4 @@ pub fn is_interrupted() -> bool {
 pub fn fail_if_interrupted() -> Result<()> {
     let message = "interrupted: only the pairs of games that had finished are counted";
     if is_interrupted() { Err(Interrupted(message.to_owned()).into()) } else { Ok(()) }
-}
-
-/// An Elo difference with its sign, as in `+56`.
-pub fn signed(elo: f64) -> String {
-    // Adding zero takes the sign off a negative zero.
-    format!("{:+}", elo.round() + 0.0)
-}
-
-/// An interval of Elo, which a clean sweep leaves open at one end.
-pub fn interval([low, high]: [f64; 2]) -> String {
-    match (low.is_finite(), high.is_finite()) {
-        (true, true) => format!("{} to {}", signed(low), signed(high)),
-        (true, false) => format!("above {}", signed(low)),
-        (false, true) => format!("below {}", signed(high)),
-        (false, false) => "unknown".to_owned(),
-    }
 }

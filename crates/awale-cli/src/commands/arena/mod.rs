@@ -6,7 +6,9 @@ mod files;
 mod matches;
 mod replay;
 mod report;
+mod results;
 mod review;
+mod sprt;
 mod tournament;
 mod uci;
 

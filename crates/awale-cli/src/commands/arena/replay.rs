@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use awale_arena::record::Record;
 use serde::Serialize;
 
@@ -50,10 +50,15 @@ impl Entry {
 
 pub fn run(args: Args) -> Result<()> {
     let rules = args.rules.as_deref().map(str::parse).transpose()?;
+    let target = args.ogn.as_ref().and_then(|path| path.canonicalize().ok());
+    ensure!(
+        target.is_none() || target != args.file.canonicalize().ok(),
+        "--ogn would replace the file being read, and lose its variations or other games; name another"
+    );
     let file = args.ogn.as_deref().map(OutputFile::check).transpose()?;
     let (mut entries, mut accounts, mut ogn, mut last) =
         (Vec::new(), Vec::new(), String::new(), None);
-    read_records(&args.file, rules, args.game, |number, record| {
+    read_records(&args.file, rules, &[], args.game, |number, record| {
         if args.json {
             entries.push(Entry::new(&record));
         } else {

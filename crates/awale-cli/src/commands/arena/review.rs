@@ -97,7 +97,9 @@ pub fn run(
     json: bool,
 ) -> Result<()> {
     let mut records = Vec::new();
-    read_records(path, rules, args.game, |number, record| records.push((number, record)))?;
+    read_records(path, rules, std::slice::from_ref(contender), args.game, |number, record| {
+        records.push((number, record))
+    })?;
     let (mut reviews, mut warned) = (Vec::new(), None);
     for (index, (number, record)) in records.iter().enumerate() {
         let game = record.game();

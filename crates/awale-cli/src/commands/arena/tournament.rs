@@ -6,9 +6,9 @@ use awale_arena::{Contender, Rating, Standings, Tournament};
 use awale_env::spec;
 use serde::Serialize;
 
-use super::eval::Entry;
 use super::files::OutputFile;
-use super::matches::{MatchArgs, fail_if_interrupted, interval, signed};
+use super::matches::{MatchArgs, fail_if_interrupted};
+use super::results::{Entry, interval, signed};
 use crate::args::{PLAYERS_HELP, load_contenders};
 use crate::interrupt;
 use crate::output::{print_json, progress_bar};
@@ -81,7 +81,7 @@ impl<'a> Row<'a> {
             games,
             score: (games > 0).then(|| half_points as f64 / (2 * games) as f64),
             forfeits,
-            results: results.map(|(name, result)| Entry::new(name, result)).collect(),
+            results: results.map(|(name, result)| Entry::new(name, result, None)).collect(),
             index,
         }
     }
