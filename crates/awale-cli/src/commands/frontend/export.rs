@@ -1,13 +1,14 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use awale_arena::{Contender, load_model, write_atomically};
+use anyhow::{Context, Result, ensure};
+use awale_arena::{Contender, load_model};
 use awale_export::PAGE_BUDGET;
 use awale_net::Model;
 use indicatif::DecimalBytes;
 use serde_json::json;
 
+use super::write_file;
 use crate::output::print_json;
 
 /// The name of a run's newest model.
@@ -56,9 +57,7 @@ pub fn run(args: Args) -> Result<()> {
         Format::Web => awale_export::page(&model, &args.name.unwrap_or(name_of(source))).into(),
         Format::Js => awale_export::javascript(&model).into(),
     };
-    write_atomically(&args.out, &bytes).map_err(|cause| {
-        anyhow!("cannot write {out}: {cause}; give --out a file in a folder that you can write to")
-    })?;
+    write_file(&args.out, &bytes)?;
 
     let [size, budget] = [bytes.len(), PAGE_BUDGET].map(|bytes| DecimalBytes(bytes as u64));
     if args.format == Format::Web && bytes.len() >= PAGE_BUDGET {
