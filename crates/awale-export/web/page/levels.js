@@ -1,12 +1,14 @@
 /** @import { Limits } from "../module/awale.js" */
 
-/** @type {Record<string, Limits>} From the weakest up. A trained network is strong even without
- * search, so the first levels add chance to it. */
+/**
+ * From the weakest up. A trained network is strong without search, so the first levels add chance.
+ * @type {Record<string, Limits>}
+ */
 export const LEVELS = {
   beginner: { simulations: 0, temperature: 12 },
-  casual: { simulations: 0, temperature: 2 },
-  club: { simulations: 0, temperature: 0.5 },
-  expert: { simulations: 100, temperature: 0.2 },
+  casual: { simulations: 0, temperature: 2.5 },
+  club: { simulations: 0, temperature: 0.9 },
+  expert: { simulations: 16, temperature: 0.3 },
   full: { ms: 1500 },
 };
 

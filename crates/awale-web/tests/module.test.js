@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { answerPath, awale, engine, nativeAnswers, scratch } from "./support.js";
+
+const { Agent, Game, describeRules } = engine;
+const games = nativeAnswers("games.json");
+const status = ({ state: { fen, legal, end, winner } }) => ({ fen, legal, end, winner });
+
+test("the rules agree with the native code, forwards and backwards", () => {
+  for (const { rules, start, moves, states } of games) {
+    const game = new Game(rules, start);
+    [...moves].forEach((move, ply) => {
+      assert.deepEqual(status(game), states[ply]);
+      game.play(move);
+    });
+    assert.deepEqual([game.state.rules, game.state.moves], [rules, moves]);
+    for (const [ply, state] of [...states.entries()].reverse()) {
+      assert.deepEqual(status(game), state);
+      assert.equal(game.undo(), ply > 0);
+    }
+  }
+  const ends = new Set(games.map(({ states }) => states.at(-1).end));
+  assert.deepEqual([...ends].sort(), ["cycle", "majority", "no_moves"]);
+});
+
+test("acting a turn out gives the engine's position", () => {
+  for (const { rules, start, moves } of games) {
+    const game = new Game(rules, start);
+    for (const move of moves.slice(0, -1)) {
+      const { pits, stores } = game.state;
+      game.play(move);
+      const { from, sown, captured, side, gain } = game.lastTurn;
+      pits[from] = 0;
+      for (const pit of sown) pits[pit]++;
+      assert.equal(captured.reduce((seeds, pit) => seeds + pits[pit], 0), gain);
+      for (const pit of captured) pits[pit] = 0;
+      stores[side] += gain;
+      assert.deepEqual([pits, stores], [game.state.pits, game.state.stores]);
+    }
+  }
+});
+
+test("the network agrees with the native code", () => {
+  for (const { file, rules, positions } of nativeAnswers("models.json")) {
+    const agent = new Agent({ model: readFileSync(answerPath(file)) });
+    assert.equal(agent.rules, rules);
+    for (const { fen, policy, value } of positions) {
+      const ours = agent.evaluate(new Game(rules, fen));
+      const errors = [ours.value - value, ...policy.map((share, pit) => ours.policy[pit] - share)];
+      assert.ok(errors.every((error) => Math.abs(error) < 2e-5), `${file} at ${fen}: ${errors}`);
+    }
+    agent.free();
+  }
+});
+
+test("the search finds a forced win, and leaves the game as it was", () => {
+  const game = new Game("awale", "4-0-3-0-4-3-1-0-4-1-2-1-23-2-S");
+  const [agent, before] = [new Agent(), game.state];
+  const [best, ...others] = agent.analyze(game, { simulations: 6000 });
+  assert.deepEqual([best.chance, best.proven], [1, true]);
+  assert.deepEqual([best, ...others].map(({ move }) => move).sort(), game.legalMoves());
+  assert.deepEqual(game.state, before);
+
+  while (!game.state.end) game.play(agent.bestMove(game, { simulations: 2000 }));
+  assert.equal(game.state.winner, "south");
+  assert.throws(() => agent.bestMove(game), /the game is over/);
+});
+
+test("a timed search takes its time, and gives a legal move", () => {
+  const [game, agent, start] = [new Game(), new Agent(), performance.now()];
+  assert.ok(game.legalMoves().includes(agent.bestMove(game, { ms: 60 })));
+  assert.ok(performance.now() - start >= 60);
+});
+
+test("a temperature varies the moves, and a seed repeats them", () => {
+  const moves = (seed, temperature) => {
+    const agent = new Agent({ seed });
+    return Array.from({ length: 30 }, () => agent.bestMove(new Game(), { simulations: 0, temperature }));
+  };
+  assert.equal(new Set(moves(1, 0)).size, 1);
+  assert.deepEqual(moves(1, 5), moves(1, 5));
+  assert.notDeepEqual(moves(1, 5), moves(2, 5));
+});
+
+test("bad input is named, and changes nothing", () => {
+  const [game, agent] = [new Game(), new Agent()];
+  assert.throws(() => new Game("awary"), /did you mean `awari`/);
+  assert.throws(() => new Game("awale", "1-2-3"), /impossible position/);
+  assert.throws(() => describeRules(null), /rules must be a string/);
+  assert.throws(() => game.play("AaA"), /`A` at ply 3: the pit is empty/);
+  assert.throws(() => game.play(3), /must be a string/);
+  assert.throws(() => new Agent({ model: new Uint8Array(9) }), /cannot use the model/);
+  assert.throws(() => agent.bestMove(game, { ms: NaN }), /ms must be a number/);
+  assert.throws(() => agent.bestMove(game, { sims: 5 }), /unknown limit `sims`/);
+  assert.throws(() => agent.bestMove(game, 50), /as in \{ ms: 100 \}/);
+  assert.equal(game.state.moves, "");
+  game.free();
+  assert.throws(() => game.play("A"), /freed/);
+});
+
+test("the example type-checks, and plays a game that the native rules accept", () => {
+  const example = join(scratch, "self_play.mjs");
+  copyFileSync(new URL("../../awale-export/examples/self_play.mjs", import.meta.url), example);
+  const tsc = new URL("../node_modules/.bin/tsc", import.meta.url).pathname;
+  execFileSync(tsc, ["--checkJs", "--strict", "--noEmit", "--module", "nodenext", example], { cwd: scratch });
+
+  const [moves, winner] = execFileSync(process.execPath, [example], { encoding: "utf8" }).split(/\s/);
+  assert.equal(JSON.parse(awale("show", "--moves", moves, "--json")).winner, winner);
+});
