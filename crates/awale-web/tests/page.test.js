@@ -120,6 +120,21 @@ pageTest("the keyboard, hints and undo", {}, async (page) => {
   await assertBoardIsRight(page);
 });
 
+pageTest("an illegal move is explained", {}, async (page) => {
+  const cases = [
+    ["Aa", "A", "Pit A is empty"],
+    ["EcCdFeDf", "A", "must be fed"],
+    ["EdDeEf", "F", "would be a grand slam"],
+  ];
+  for (const [moves, move, reason] of cases) {
+    await page.goto(`${address}#rules=awari:seeds_per_pit=1&moves=${moves}`);
+    await page.reload();
+    await page.keyboard.press(move);
+    await says(page, "note", reason);
+    assert.equal(linked(page).moves, moves);
+  }
+});
+
 const animated = { reducedMotion: "no-preference", hash: "#side=north&level=full" };
 pageTest("undo in the middle of an animation and a search", animated, async (page) => {
   await plies(page, 1);
