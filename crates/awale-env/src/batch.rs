@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::{BOARD_LEN, Error, Move, Moves, Outcome, Position, ROW, Rules, SHORTEST_CYCLE, Status};
+use crate::slot::Slot;
+use crate::{BOARD_LEN, Error, Move, Moves, Outcome, Position, ROW, Rules, Status};
 
 /// Games in one task. A smaller batch steps faster on the caller's thread than it is handed out.
 const GAMES_PER_TASK: usize = 8192;
@@ -123,7 +124,7 @@ impl VecEnv {
 
     /// The position of each game.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Position> + '_ {
-        self.games.iter().map(|game| game.position)
+        self.games.iter().map(|game| game.position())
     }
 
     /// The observations, laid out as [`Position::board`].
@@ -196,16 +197,17 @@ impl Rows<'_> {
     fn step(self, rules: &Rules) {
         let start = rules.start();
         let first_moves = rules.legal_moves(start);
-        self.rewards.fill(0.0);
+        for (row, _) in self.done.iter().enumerate().filter(|(_, done)| **done) {
+            self.rewards[row] = 0.0;
+            self.final_boards[row] = [0.0; BOARD_LEN];
+        }
+        self.done.fill(false);
         for (row, (game, &action)) in self.games.iter_mut().zip(self.actions).enumerate() {
-            if std::mem::take(&mut self.done[row]) {
-                self.final_boards[row] = [0.0; BOARD_LEN];
-            }
             let pit = Move::new(usize::from(action)).expect("the actions were checked");
             let legal = match game.play(rules, pit) {
                 Status::Playing(moves) => moves,
                 Status::Over(end) => {
-                    let last = rules.settle(game.position, end);
+                    let last = rules.settle(game.position(), end);
                     self.rewards[row] = (-Outcome::of_lead(last.lead())).value();
                     self.done[row] = true;
                     self.final_boards[row] = last.board().map(f32::from);
@@ -214,47 +216,13 @@ impl Rows<'_> {
                 }
             };
             self.legal_moves[row] = legal;
-            self.masks[row] = MASKS[usize::from(legal.bits())];
-            self.boards[row] = game.position.board().map(f32::from);
         }
-    }
-}
-
-/// One game, with as much of its past as a repetition can reach.
-#[derive(Clone, Debug)]
-struct Slot {
-    position: Position,
-    /// The earlier positions since the last capture.
-    quiet: Vec<Position>,
-    /// A bit for each pit played since the last capture. A cycle needs all twelve.
-    played: u16,
-}
-
-impl Slot {
-    fn new(start: Position) -> Self {
-        Self { position: start, quiet: Vec::new(), played: 0 }
-    }
-
-    fn restart(&mut self, start: Position) {
-        self.position = start;
-        self.quiet.clear();
-        self.played = 0;
-    }
-
-    #[inline]
-    fn play(&mut self, rules: &Rules, pit: Move) -> Status {
-        let before = self.position;
-        let next = rules.apply(before, pit);
-        // A product instead of a branch: captures come at random, and would be mispredicted.
-        let no_capture = next.stores()[1] == before.stores()[0];
-        self.quiet.push(before);
-        self.quiet.truncate(self.quiet.len() * usize::from(no_capture));
-        self.played |= 1 << (pit.index() + ROW * before.mover() as usize);
-        self.played *= u16::from(no_capture);
-        self.position = next;
-        rules.status(next, || {
-            let mut same_mover = self.quiet.iter().rev().skip(SHORTEST_CYCLE - 1).step_by(2);
-            self.played == 0xFFF && same_mover.any(|&earlier| earlier == next)
-        })
+        // Loops of their own leave the one above enough registers.
+        for (mask, legal) in self.masks.iter_mut().zip(&*self.legal_moves) {
+            *mask = MASKS[usize::from(legal.bits())];
+        }
+        for (board, game) in self.boards.iter_mut().zip(&*self.games) {
+            *board = game.position().board().map(f32::from);
+        }
     }
 }

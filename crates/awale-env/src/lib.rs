@@ -30,6 +30,7 @@ mod play;
 mod position;
 pub mod random;
 mod rules;
+mod slot;
 pub mod spec;
 
 pub use batch::VecEnv;
