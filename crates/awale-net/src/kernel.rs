@@ -198,6 +198,8 @@ fn forward<const FUSED: bool>(
     let [mut current, mut next] = scratch.activations.each_mut().map(Aligned::as_mut);
 
     let inputs: [usize; BOARD_LEN] = weights.encoding.active_inputs(position);
+    // Seeing its length, the compiler unrolls the loop over this and keeps the sums on the stack.
+    let inputs: &[usize] = std::hint::black_box(&inputs[..]);
     for block in &weights.hidden[0] {
         block.apply::<false>(inputs.iter().map(|&input| (input, 1.0)), current);
     }

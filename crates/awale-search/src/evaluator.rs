@@ -28,7 +28,7 @@ impl Evaluation {
 
     /// The legal move with the highest logit.
     pub fn best(&self, legal: Moves) -> Option<Move> {
-        (!legal.is_empty()).then(|| Lanes::from_row(self.logits).best_of(legal))
+        (!legal.is_empty()).then(|| Lanes::from_row(self.logits).tamed().best_of(legal))
     }
 }
 

@@ -1,9 +1,9 @@
-//! A number for each pit, padded to eight so that the arithmetic compiles to vector instructions.
+//! A number for each pit, padded to eight for vector instructions.
 
-use std::array::from_fn;
 use std::ops::{Add, Div, Index, IndexMut, Mul, Sub};
 
 use awale_env::{Move, Moves, ROW};
+use wide::{f32x4, f32x8, i32x8};
 
 const WIDTH: usize = 8;
 /// Exponents are raised to this, so that no legal move has probability 0 and a product of two
@@ -13,107 +13,104 @@ const LEAST_EXPONENT: f32 = -40.0;
 const HUGE: f32 = 1e30;
 
 /// For each set of moves, all ones in the lanes of its pits.
-static MASKS: [[u32; WIDTH]; 64] = {
+static MASKS: [[i32; WIDTH]; 64] = {
     let mut masks = [[0; WIDTH]; 64];
     let mut entry = 0;
     while entry < 64 * WIDTH {
         let (set, lane) = (entry / WIDTH, entry % WIDTH);
-        masks[set][lane] = if set >> lane & 1 == 1 { u32::MAX } else { 0 };
+        masks[set][lane] = if set >> lane & 1 == 1 { -1 } else { 0 };
         entry += 1;
     }
     masks
 };
 
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(16))]
-pub(crate) struct Lanes([f32; WIDTH]);
-
-/// Unlike `f32::max`, this is one instruction. A NaN in `a` gives `b`.
-#[inline(always)]
-fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-fn smaller(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
+pub(crate) struct Lanes(f32x8);
 
 impl Lanes {
     #[inline(always)]
     pub fn splat(value: f32) -> Self {
-        Self([value; WIDTH])
+        Self(f32x8::splat(value))
     }
 
     #[inline(always)]
-    pub fn from_row(row: [f32; ROW]) -> Self {
-        Self(from_fn(|lane| if lane < ROW { row[lane] } else { 0.0 }))
+    pub fn from_row([a, b, c, d, e, f]: [f32; ROW]) -> Self {
+        Self(f32x8::from_array([a, b, c, d, e, f, 0.0, 0.0]))
     }
 
     #[inline(always)]
-    pub fn from_counts(counts: [i32; WIDTH]) -> Self {
-        Self(from_fn(|lane| counts[lane] as f32))
+    pub fn from_counts(counts: i32x8) -> Self {
+        Self(counts.round_float())
     }
 
     #[inline(always)]
     pub fn row(self) -> [f32; ROW] {
-        from_fn(|lane| self.0[lane])
+        let [a, b, c, d, e, f, ..] = self.0.to_array();
+        [a, b, c, d, e, f]
     }
 
-    #[inline(always)]
     pub fn map(self, f: impl Fn(f32) -> f32) -> Self {
-        Self(from_fn(|lane| f(self.0[lane])))
+        Self::from_row(self.row().map(f))
+    }
+
+    /// These numbers for the pits in `moves`, and `others` for the rest.
+    #[inline(always)]
+    pub fn or_else(self, moves: Moves, others: Self) -> Self {
+        Self(f32x8::from_bits(mask(moves).cast_unsigned()).bitselect(self.0, others.0))
     }
 
     /// These numbers for the pits in `moves`, and `fill` for the rest.
     #[inline(always)]
     pub fn only(self, moves: Moves, fill: f32) -> Self {
-        let mask = &MASKS[usize::from(moves.bits())];
-        Self(from_fn(|lane| {
-            f32::from_bits(self.0[lane].to_bits() & mask[lane] | fill.to_bits() & !mask[lane])
-        }))
+        self.or_else(moves, Self::splat(fill))
     }
 
-    #[inline(always)]
-    fn reduce(self, f: impl Fn(f32, f32) -> f32) -> f32 {
-        let half: [f32; 4] = from_fn(|lane| f(self.0[lane], self.0[lane + 4]));
-        f(f(half[0], half[2]), f(half[1], half[3]))
-    }
-
+    /// In a fixed order, which wide's own sum does not promise.
     #[inline(always)]
     pub fn sum(self) -> f32 {
-        self.reduce(|a, b| a + b)
+        let [a, b, c, d, e, f, g, h] = self.0.to_array();
+        let [a, b, c, d] =
+            (f32x4::from_array([a, b, c, d]) + f32x4::from_array([e, f, g, h])).to_array();
+        (a + c) + (b + d)
     }
 
     #[inline(always)]
     pub fn max_of(self, moves: Moves) -> f32 {
-        self.only(moves, -HUGE).reduce(larger)
+        self.only(moves, -HUGE).0.fast_reduce_max()
     }
 
     #[inline(always)]
     pub fn min_of(self, moves: Moves) -> f32 {
-        self.only(moves, HUGE).reduce(smaller)
+        self.only(moves, HUGE).0.fast_reduce_min()
     }
 
     /// The first of `moves`, which must not be empty, that has the highest number.
     #[inline(always)]
     pub fn best_of(self, moves: Moves) -> Move {
-        let scores = self.map(|score| larger(score, -HUGE));
-        let best = scores.max_of(moves);
-        let ties = (0..ROW).fold(0, |bits, lane| bits | u8::from(scores.0[lane] == best) << lane);
-        Moves::from_bits(ties & moves.bits()).iter().next().expect("a move to choose from")
+        let ties =
+            self.0.simd_eq(f32x8::splat(self.max_of(moves))).to_bitmask() as u8 & moves.bits();
+        // None ties if they are NaN, or all below `-HUGE`.
+        let best = if ties == 0 { moves } else { Moves::from_bits(ties) };
+        best.iter().next().expect("a move to choose from")
     }
 
     /// Scaled to sum to 1 over `moves`, and 0 elsewhere.
     #[inline(always)]
     pub fn normalized(self, moves: Moves) -> Self {
         let weights = self.only(moves, 0.0);
-        weights * (1.0 / larger(weights.sum(), f32::MIN_POSITIVE))
+        weights / (weights.sum() + f32::MIN_POSITIVE)
+    }
+
+    /// Finite numbers in place of infinite ones, and the lowest in place of NaN.
+    #[inline(always)]
+    pub fn tamed(self) -> Self {
+        let lowest = f32x8::splat(-HUGE);
+        Self(self.0.simd_gt(lowest).bitselect(self.0, lowest).fast_min(f32x8::splat(HUGE)))
     }
 
     #[inline(always)]
     pub fn softmax(self, moves: Moves) -> Self {
-        let logits = self.map(|logit| smaller(larger(logit, -HUGE), HUGE));
+        let logits = self.tamed();
         (logits - logits.max_of(moves)).exp().normalized(moves)
     }
 
@@ -122,16 +119,20 @@ impl Lanes {
     pub fn exp(self) -> Self {
         /// Adding this rounds to a whole number, and leaves that number in the low bits.
         const ROUNDER: f32 = 12_582_912.0;
-        self.map(|x| {
-            let x = smaller(larger(x, LEAST_EXPONENT), 0.0);
-            let twos = x * std::f32::consts::LOG2_E + ROUNDER;
-            let r = x - (twos - ROUNDER) * std::f32::consts::LN_2;
-            let r2 = r * r;
-            let series = (1.0 + r)
-                + r2 * ((1.0 / 2.0 + r * (1.0 / 6.0)) + r2 * (1.0 / 24.0 + r * (1.0 / 120.0)));
-            f32::from_bits(series.to_bits().wrapping_add(twos.to_bits() << 23))
-        })
+        let x = self.0.fast_max(f32x8::splat(LEAST_EXPONENT)).fast_min(f32x8::ZERO);
+        let twos = x * std::f32::consts::LOG2_E + ROUNDER;
+        let r = x - (twos - ROUNDER) * std::f32::consts::LN_2;
+        let r2 = r * r;
+        let tail = (r * (1.0 / 6.0) + 1.0 / 2.0) + r2 * (r * (1.0 / 120.0) + 1.0 / 24.0);
+        let series = (r + 1.0) + r2 * tail;
+        Self(f32x8::from_bits(series.to_bits() + (twos.to_bits() << 23)))
     }
+}
+
+/// All ones, which is -1, in the lanes of `moves`.
+#[inline(always)]
+pub(crate) fn mask(moves: Moves) -> i32x8 {
+    i32x8::from_array(MASKS[usize::from(moves.bits())])
 }
 
 macro_rules! lanewise {
@@ -141,7 +142,7 @@ macro_rules! lanewise {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(from_fn(|lane| self.0[lane].$method(other.0[lane])))
+                Self(self.0.$method(other.0))
             }
         }
 
@@ -162,14 +163,14 @@ impl Index<Move> for Lanes {
 
     #[inline(always)]
     fn index(&self, pit: Move) -> &f32 {
-        &self.0[pit.index()]
+        &self.0.as_array()[pit.index()]
     }
 }
 
 impl IndexMut<Move> for Lanes {
     #[inline(always)]
     fn index_mut(&mut self, pit: Move) -> &mut f32 {
-        &mut self.0[pit.index()]
+        &mut self.0.as_mut_array()[pit.index()]
     }
 }
 
@@ -181,7 +182,7 @@ mod tests {
     fn exp_is_close_to_the_standard_one() {
         for step in 0..=4000 {
             let x = step as f32 / -100.0;
-            let ratio = Lanes::splat(x).exp().0[0] / x.exp();
+            let ratio = Lanes::splat(x).exp().row()[0] / x.exp();
             assert!((ratio - 1.0).abs() < 1e-5, "{x}: {ratio}");
         }
     }

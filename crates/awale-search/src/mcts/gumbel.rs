@@ -66,7 +66,7 @@ impl Gumbel {
 
         let root = tree.root();
         let best = leaders(root, contenders, 1).iter().next().expect("a candidate");
-        let policy = self.improved_policy(root);
+        let policy = self.improved_weights(root).normalized(root.candidates());
         Choice { best, policy, value: (policy * completed_values(root)).sum() }
     }
 
@@ -79,20 +79,19 @@ impl Gumbel {
         (values - best) * (weight / (best - worst).max(self.least_value_span))
     }
 
+    /// The improved policy, before it is scaled to sum to 1.
     #[inline(always)]
-    fn improved_policy(&self, node: &Node) -> Lanes {
-        let boosts = self.bonuses(node, completed_values(node)).exp();
-        (node.priors * boosts).normalized(node.candidates())
+    fn improved_weights(&self, node: &Node) -> Lanes {
+        node.priors * self.bonuses(node, completed_values(node)).exp()
     }
 
     /// Below the root, visits the move that has had the least of its share of the improved policy.
     #[inline(always)]
     fn select(&self, node: &Node) -> Move {
-        if node.total_visits == 0 {
-            return node.priors.best_of(node.candidates());
-        }
-        let due = self.improved_policy(node) * (node.total_visits as f32 + 1.0);
-        (due - node.visits()).best_of(node.candidates())
+        let (weights, candidates) = (self.improved_weights(node), node.candidates());
+        // Both sides are multiplied by the weights' sum, which spares a division.
+        let sum = weights.only(candidates, 0.0).sum();
+        (weights * (node.total_visits as f32 + 1.0) - node.visits() * sum).best_of(candidates)
     }
 }
 

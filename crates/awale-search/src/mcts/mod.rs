@@ -102,7 +102,7 @@ impl Mcts {
         self.algorithm = algorithm.into();
     }
 
-    /// Limits the tree to about `bytes`, in place of 180 MB. A full tree drops its least visited
+    /// Limits the tree to about `bytes`, in place of 200 MB. A full tree drops its least visited
     /// branches and goes on.
     pub fn set_memory_limit(&mut self, bytes: usize) {
         self.tree.max_nodes = (bytes / size_of::<Node>()).clamp(16, 1 << 30);

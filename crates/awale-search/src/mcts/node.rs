@@ -1,10 +1,11 @@
 use awale_env::{Move, Moves, Outcome, Position, ROW};
+use wide::i32x8;
 
 use crate::Evaluation;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, mask};
 
 /// Means forget beyond this many visits: a smaller step would be lost to rounding.
-const LONGEST_MEAN: i32 = 1 << 20;
+const LONGEST_MEAN: u32 = 1 << 20;
 
 /// A position in the tree, with what is known of each move from it.
 #[derive(Clone, Debug)]
@@ -13,13 +14,15 @@ pub(super) struct Node {
     pub priors: Lanes,
     /// The mean value of each visited move for this node's mover; exact once it is proven.
     pub values: Lanes,
-    visits: [i32; 8],
+    visits: i32x8,
     /// Indices into the arena. 0 is the root, so it can mean "none".
     pub children: [u32; ROW],
     /// The evaluator's own value.
     pub estimate: f32,
     pub total_visits: i32,
     pub legal: Moves,
+    /// The move that the next simulation takes from here, unless this is the root.
+    pub next: Move,
     /// The moves that have a value: those visited or proven.
     valued: u8,
     won: u8,
@@ -31,11 +34,13 @@ impl Node {
     #[inline(always)]
     pub fn new(position: Position, legal: Moves, evaluation: &Evaluation) -> Self {
         let value = evaluation.value;
+        let logits = Lanes::from_row(evaluation.logits).tamed();
         Self {
             position,
-            priors: Lanes::from_row(evaluation.logits).softmax(legal),
+            priors: logits.softmax(legal),
+            next: logits.best_of(legal),
             values: Lanes::default(),
-            visits: [0; 8],
+            visits: i32x8::splat(0),
             children: [0; ROW],
             estimate: if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) },
             total_visits: 0,
@@ -53,7 +58,7 @@ impl Node {
     }
 
     pub fn visits_of(&self, pit: Move) -> u32 {
-        self.visits[pit.index()] as u32
+        self.visits.as_array()[pit.index()] as u32
     }
 
     #[inline(always)]
@@ -109,20 +114,22 @@ impl Node {
     #[inline(always)]
     pub fn record(&mut self, pit: Move, value: f32) {
         self.total_visits += 1;
-        self.visits[pit.index()] += 1;
         self.valued |= 1 << pit.index();
-        let weight = self.visits[pit.index()].min(LONGEST_MEAN) as f32;
-        let mean = &mut self.values[pit];
-        *mean += (value - *mean) / weight;
+        // Whole vectors are written: reading one just after writing one of its lanes stalls.
+        let just_this = Moves::from_bits(1 << pit.index());
+        let weight = (self.visits_of(pit) + 1).min(LONGEST_MEAN) as f32;
+        self.visits -= mask(just_this);
+        let means = self.values + (Lanes::splat(value) - self.values) * weight.recip();
+        self.values = means.or_else(just_this, self.values);
     }
 
     /// A guess at the value of an unvisited move: the estimate, mixed with the values found so
     /// far, weighted by their priors.
     #[inline(always)]
     pub fn mixed_value(&self) -> f32 {
-        let found = (self.priors.normalized(self.valued()) * self.values).sum();
-        let visits = self.total_visits as f32;
-        (self.estimate + visits * found) / (1.0 + visits)
+        let (visits, priors) = (self.total_visits as f32, self.priors.only(self.valued(), 0.0));
+        let weight = priors.sum() + 1e-30;
+        (self.estimate * weight + visits * (priors * self.values).sum()) / ((1.0 + visits) * weight)
     }
 
     /// The candidate with the most visits. Values, and then priors, break ties.

@@ -10,7 +10,7 @@ use awale_env::{Game, Move, Outcome, Position, Rules, SHORTEST_CYCLE, Status};
 use super::node::Node;
 use crate::{Endgames, Evaluator};
 
-/// About 180 MB of nodes.
+/// About 200 MB of nodes.
 const DEFAULT_MAX_NODES: usize = 1 << 20;
 
 /// What a move leads to, for the player who made it.
@@ -157,8 +157,8 @@ impl Tree {
         }
     }
 
-    /// One simulation: plays `first` at the root, follows `select` down to a new position or a
-    /// proven move, and backs the result up.
+    /// One simulation: plays `first` at the root, goes down to a new position or a proven move, and
+    /// backs the result up. `select` is the rule for choosing a move below the root.
     #[inline]
     pub fn simulate(
         &mut self,
@@ -180,10 +180,10 @@ impl Tree {
             }
             match node.children[pit.index()] as usize {
                 0 => break self.expand(game, evaluator, index, pit),
-                child => (index, pit) = (child, select(&self.nodes[child])),
+                child => (index, pit) = (child, self.nodes[child].next),
             }
         };
-        self.back_up(found);
+        self.back_up(found, select);
     }
 
     #[inline]
@@ -217,8 +217,10 @@ impl Tree {
         }
     }
 
+    /// Each node chooses its next move here, and not on the way down, where every choice would wait
+    /// for the one above. These choices are independent, so the processor overlaps them.
     #[inline]
-    fn back_up(&mut self, mut found: Found) {
+    fn back_up(&mut self, mut found: Found, select: impl Fn(&Node) -> Move) {
         for &(index, pit) in self.path.iter().rev() {
             let node = &mut self.nodes[index];
             found = match found {
@@ -232,6 +234,9 @@ impl Tree {
                     node.proof().map_or(Found::Estimate(-outcome.value()), |own| Found::Proof(-own))
                 }
             };
+            if index != 0 {
+                node.next = select(node);
+            }
         }
     }
 }
