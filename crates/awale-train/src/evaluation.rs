@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use awale_arena::accuracy::TestSet;
 use awale_arena::{Contender, Match};
 use awale_env::random::stream;
 use awale_net::Model;
@@ -10,9 +11,14 @@ use rand::Rng;
 
 use crate::{Config, Error, Metrics, streams};
 
+const ACCURACY_COLUMNS: [&str; 3] = ["accuracy", "accuracy_low", "accuracy_high"];
+/// The default of `awale accuracy`, so that all runs and that command share their positions.
+const ACCURACY_SEED: u64 = 0;
+
 pub(crate) struct Evaluation {
     settings: Match,
     opponents: Vec<Contender>,
+    endgames: Option<TestSet>,
     /// The model's player options.
     options: String,
 }
@@ -35,12 +41,16 @@ impl Evaluation {
                 opponents.push(opponent);
             }
         }
+        let positions = config.settings.table_positions as usize;
+        let table = config.open_table()?.filter(|_| positions > 0);
+        let endgames = table.map(|table| TestSet::draw(&table, positions, ACCURACY_SEED, |_| ()));
         let options = format!("sims={}", config.settings.evaluation_simulations);
-        Ok(Self { settings, opponents, options })
+        Ok(Self { settings, opponents, endgames: endgames.transpose()?, options })
     }
 
     pub fn columns(&self) -> impl Iterator<Item = String> {
-        self.opponents.iter().flat_map(score_columns)
+        let accuracy = self.endgames.iter().flat_map(|_| ACCURACY_COLUMNS.map(str::to_owned));
+        self.opponents.iter().flat_map(score_columns).chain(accuracy)
     }
 
     pub fn measure(
@@ -51,20 +61,22 @@ impl Evaluation {
     ) -> Result<(), Error> {
         let agent = Contender::from_model("agent", model.clone(), &self.options)?;
         let stopped = || stop.load(Ordering::Relaxed);
+        let mut estimates = Vec::new();
         for opponent in &self.opponents {
             let flow =
                 |_: &_| if stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-            let pairs = self.settings.play(&agent, opponent, flow)?.pentanomial;
+            let result = self.settings.play(&agent, opponent, flow)?;
             if stopped() {
                 return Err(Error::Interrupted);
             }
-            let [low, high] = pairs.score_interval();
-            for (column, value) in
-                score_columns(opponent).into_iter().zip([pairs.score(), low, high])
-            {
-                metrics.push(column, value);
-            }
+            estimates.push((result.pentanomial.score(), result.pentanomial.score_interval()));
         }
+        if let Some(endgames) = &self.endgames {
+            let tally = endgames.score(&agent, || ())?.overall;
+            estimates.push((tally.accuracy(), tally.interval()));
+        }
+        let values = estimates.into_iter().flat_map(|(mean, [low, high])| [mean, low, high]);
+        self.columns().zip(values).for_each(|(column, value)| metrics.push(column, value));
         Ok(())
     }
 }

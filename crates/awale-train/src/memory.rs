@@ -11,7 +11,7 @@ use crate::{Config, Error};
 /// Plies in a game between good players, for each seed in it, rounded up.
 const PLIES_PER_SEED: f64 = 3.0;
 /// A node of the search tree, and the most that one tree holds.
-const NODE_BYTES: f64 = 180.0;
+const NODE_BYTES: f64 = 192.0;
 const MOST_NODES: f64 = 1e6;
 
 pub(crate) fn check(config: &Config) -> Result<(), Error> {

@@ -1,12 +1,14 @@
 //! The games that an agent learns from.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use awale_env::random::{Stream, stream};
 use awale_env::{End, Game, Rules, Winner};
 use awale_net::{Model, Network};
 use awale_search::{Algorithm, Gumbel, Mcts, Puct};
+use awale_table::Table;
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -34,6 +36,7 @@ pub trait GameSource: Send + Sync {
 pub struct SelfPlay {
     rules: Rules,
     settings: Settings,
+    table: Option<Arc<Table>>,
 }
 
 impl GameSource for SelfPlay {
@@ -43,6 +46,7 @@ impl GameSource for SelfPlay {
         let parts = (0..tasks).into_par_iter().with_max_len(1).map(|task| {
             let mut worker =
                 Worker { network: network.clone(), search: Mcts::new(self.algorithm(0)) };
+            worker.search.set_endgames(self.table.clone().map(|table| table as _));
             let mut games = Games::default();
             for number in
                 numbers.clone().skip(task * GAMES_PER_TASK as usize).take(GAMES_PER_TASK as usize)
@@ -65,7 +69,12 @@ struct Worker {
 impl SelfPlay {
     /// Self-play as `config` describes it.
     pub fn new(config: &Config) -> Result<Self, Error> {
-        Ok(Self { rules: *config.rules(), settings: config.settings.clone() })
+        let table = if config.settings.table_ends_games { config.open_table()? } else { None };
+        Ok(Self {
+            rules: *config.rules(),
+            settings: config.settings.clone(),
+            table: table.map(Arc::new),
+        })
     }
 
     fn play_game(
@@ -80,9 +89,7 @@ impl SelfPlay {
         let first_sample = games.samples.len();
         search.clear();
         let winner = loop {
-            if let Some(winner) = game.winner() {
-                break winner;
-            } else if stop.load(Ordering::Relaxed) {
+            if stop.load(Ordering::Relaxed) {
                 return Err(Error::Interrupted);
             }
             search.set_algorithm(self.algorithm(game.moves().len()));
@@ -96,6 +103,9 @@ impl SelfPlay {
             ));
             games.add(Count::Simulations, decision.simulations.into());
             game.play(decision.best).expect("the search chose a legal move");
+            if let Some(outcome) = game.outcome().or_else(|| self.table.as_ref()?.proven(&game)) {
+                break Winner::new(game.mover(), outcome);
+            }
         };
 
         // From the end backwards, each search value is blended with the target that follows it.

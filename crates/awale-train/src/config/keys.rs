@@ -4,7 +4,7 @@ use awale_env::spec;
 use awale_net::Model;
 use toml::Value;
 
-use super::kinds::{Kind, ListOf, OneOf, Text};
+use super::kinds::{Kind, ListOf, OneOf, Switch, Text};
 
 /// A key of the config file.
 pub(super) struct Key {
@@ -150,6 +150,15 @@ settings! {
     "evaluation.final_games" => final_games: u64 = 40, 0..=1_000_000;
     /// The model's simulations a move in those games.
     "evaluation.final_simulations" => final_simulations: u64 = 800, 0..=1_000_000;
+
+    /// An endgame table for the same rules, from `awale solve`. Empty means none.
+    "table.path" => table: String = String::new(), Text;
+    /// Each evaluation also measures the model's accuracy on this many of its positions. 0 skips
+    /// that.
+    "table.positions" => table_positions: u64 = 2000, 0..=1_000_000;
+    /// Self-play searches with the table, and ends a game once the table proves its result. The
+    /// network then never learns those endgames, so it should play with the table too.
+    "table.end_games" => table_ends_games: bool = false, Switch;
 
     /// The model is copied to `checkpoints/` after every so many iterations, and after the last.
     /// Resuming does not depend on these: a run can resume from any iteration.

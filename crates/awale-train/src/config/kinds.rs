@@ -51,6 +51,22 @@ impl Kind<f64> for RangeInclusive<f64> {
     }
 }
 
+pub(super) struct Switch;
+
+impl Kind<bool> for Switch {
+    fn read(&self, value: &Value) -> Option<bool> {
+        value.as_bool()
+    }
+
+    fn write(&self, value: &bool) -> Value {
+        Value::Boolean(*value)
+    }
+
+    fn expected(&self) -> String {
+        "true or false".to_owned()
+    }
+}
+
 pub(super) struct Text;
 
 impl Kind<String> for Text {

@@ -8,6 +8,7 @@ mod source;
 use std::path::Path;
 
 use awale_env::{Rules, spec};
+use awale_table::Table;
 use toml::Value;
 
 use self::keys::KEYS;
@@ -146,6 +147,18 @@ impl Config {
     /// The iterations of the whole run.
     pub fn iterations(&self) -> u64 {
         self.settings.iterations
+    }
+
+    /// Opens the endgame table that it names, if any.
+    pub(crate) fn open_table(&self) -> Result<Option<Table>, Error> {
+        let path = &self.settings.table;
+        if path.is_empty() && self.settings.table_ends_games {
+            return Err(Error::Config("`table.end_games` needs a `table.path`".to_owned()));
+        }
+        let open =
+            || Table::open(path).and_then(|table| table.check_rules(&self.rules).map(|()| table));
+        let table = (!path.is_empty()).then(open).transpose();
+        table.map_err(|error| Error::Config(format!("table.path: {error}")))
     }
 
     pub(crate) fn hidden(&self) -> Vec<usize> {

@@ -33,7 +33,9 @@ fn every_simd_path_agrees_with_burn() {
         let rules = format!("abapa:seeds_per_pit={seeds},stop_at_majority=false").parse().unwrap();
         let (batch, mut learner) = (samples(rules, 500), learner(rules, hidden));
         // A few steps, so that the biases are not zero and the outputs not small.
-        (0..10).for_each(|_| drop(learner.step(&batch, 0.01).unwrap()));
+        for _ in 0..10 {
+            learner.step(&batch, 0.01).unwrap();
+        }
         let embedded = graph::embed(learner.parameters[0].clone(), Encoding::new(&rules), &batch);
         let (logits, values) = graph::heads(embedded, &learner.parameters[1..]);
         let expected = numbers(Tensor::cat(vec![logits, values], 1));

@@ -1,0 +1,83 @@
+//! Reading configs, and the messages for bad ones.
+
+use std::path::Path;
+
+use awale_env::Rules;
+use awale_train::Config;
+
+const FILE: &str = "seed = 7 # café\n\n[rules]\nmax_capture_pits = 5\npreset = \"abapa\"\n";
+
+fn rules(config: &Config) -> String {
+    config.rules().to_string()
+}
+
+#[test]
+fn a_resolved_config_reads_back_as_itself() {
+    let changes = [
+        "rules.cycle=split",
+        "network.hidden=9,8",
+        "learner.schedule=COSINE",
+        "evaluation.opponents=[random,greedy]",
+    ];
+    let config = Config::parse(FILE).unwrap().with(&changes).unwrap();
+    assert_eq!(Config::parse(&config.to_toml()).unwrap(), config);
+    assert_eq!(config.get("network.hidden").unwrap(), "[9, 8]");
+    assert_eq!(config.get("evaluation.opponents").unwrap(), r#"["random", "greedy"]"#);
+}
+
+#[test]
+fn the_last_set_wins_and_a_preset_resets_only_the_files_options() {
+    let with = |changes: &[&str]| Config::parse(FILE).unwrap().with(changes).unwrap();
+    assert_eq!(rules(&with(&[])), "abapa:max_capture_pits=5");
+    assert_eq!(*with(&["rules.preset=awari"]).rules(), Rules::AWARI);
+    assert_eq!(*with(&["rules.preset=awari", "RULES.PRESET=abapa"]).rules(), Rules::ABAPA);
+    assert_eq!(rules(&with(&["rules.cycle=split", "rules.preset=awale"])), "awale:cycle=split");
+    assert_eq!(rules(&with(&["rules=awale:cycle=split"])), "awale:cycle=split");
+    assert_eq!(with(&["iterations=0", "iterations=1e3"]).iterations(), 1000);
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved.toml");
+    let marked = format!("\u{FEFF}{}", FILE.replace('\n', "\r\n"));
+    for bytes in [
+        marked.clone().into_bytes(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        FILE.chars().map(|latin_1| latin_1 as u8).collect(),
+        FILE.to_uppercase().replace('\n', "\r").into_bytes(),
+    ] {
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(Config::load(&path, &[]).unwrap(), Config::parse(FILE).unwrap());
+    }
+}
+
+#[test]
+fn mistakes_are_named() {
+    for (text, message) in [
+        ("iteration = 5", "unknown key `iteration`: did you mean `iterations`?"),
+        ("learning_rate = 0.1", "did you mean `learner.learning_rate`?"),
+        ("simulation = 8", "did you mean `search.simulations`?"),
+        ("[lerner]\nbatch_size = 8", "did you mean `learner.batch_size`?"),
+        ("[rules]\nseed = 1", "unknown key `rules.seed`: did you mean `seed`?"),
+        ("[rules]\nmax_capture = 1", "did you mean `rules.max_capture_pits`?"),
+        ("[rules]\npreset = 'abappa'", "did you mean `abapa`?"),
+        (
+            "[rules]\nseeds_per_pit = 9",
+            "`seeds_per_pit` must be a whole number from 1 to 8, not `9`",
+        ),
+        ("search.algorithm = 'gumble'", "did you mean `gumbel`?"),
+        ("iterations = -1", "`iterations` must be a whole number from 1 to 100000000, not `-1`"),
+        ("iterations = 2.5", "not `2.5`"),
+        ("learner.learning_rate = nan", "`learner.learning_rate` must be a number"),
+        ("network.hidden = []", "`network.hidden` must be a list of 1 to 8 items"),
+        ("seed = 1\nSEED = 2", "`seed` is given twice"),
+        ("seed = 1\n[rules]\npreset = abapa", "line 3 is not TOML"),
+    ] {
+        let error = Config::parse(text).unwrap_err().to_string();
+        assert!(error.contains(message), "{text}: {error}");
+    }
+    let error = Config::load(Path::new("quik"), &[("quick", "")]).unwrap_err().to_string();
+    assert!(error.contains("did you mean `quick`?"), "{error}");
+}

@@ -1,0 +1,165 @@
+//! The trainer through its library interface.
+
+use std::fs;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use awale_net::Model;
+use awale_train::{Config, Error, GameSource, Games, SelfPlay, Stop, Trainer};
+
+fn tiny(changes: &[&str]) -> Config {
+    let base = "iterations = 6\nnetwork.hidden = [16]\nself_play.games = 9\nsearch.simulations = 6\n\
+                learner.batch_size = 64\nevaluation.every = 2\nevaluation.games = 4";
+    Config::parse(base).unwrap().with(changes).unwrap()
+}
+
+fn finish(mut trainer: Trainer) -> Model {
+    assert_eq!(trainer.run(&AtomicBool::new(false), |_| ()).unwrap(), Stop::Finished);
+    trainer.model().clone()
+}
+
+fn train(config: &Config) -> Model {
+    finish(Trainer::start(config.clone(), tempfile::tempdir().unwrap().path()).unwrap())
+}
+
+fn names(folder: &Path) -> Vec<String> {
+    let names = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
+    let mut names: Vec<String> = names.map(|name| name.into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn stopping_after_every_iteration_changes_nothing() {
+    for changes in [
+        &[][..],
+        &["search.algorithm=puct", "rules=awari:seeds_per_pit=2"],
+        &["replay.max_samples=700", "replay.fraction=1"],
+        &["replay.max_samples=2500", "replay.fraction=1"],
+    ] {
+        let (config, folder) = (tiny(changes), tempfile::tempdir().unwrap());
+        for iteration in 1..config.iterations() {
+            let (mut trainer, stop) =
+                (Trainer::resume(config.clone(), folder.path()).unwrap(), AtomicBool::new(false));
+            let stopped = trainer.run(&stop, |_| stop.store(true, Ordering::Relaxed)).unwrap();
+            assert_eq!((stopped, trainer.iteration()), (Stop::Interrupted, iteration));
+        }
+        assert_eq!(finish(Trainer::resume(config.clone(), folder.path()).unwrap()), train(&config));
+    }
+}
+
+#[test]
+fn the_seed_decides_the_model_and_evaluation_does_not() {
+    let model = train(&tiny(&[]));
+    assert_eq!(model, train(&tiny(&["evaluation.every=0", "checkpoints.every=1"])));
+    assert_ne!(model, train(&tiny(&["seed=1"])));
+}
+
+/// Plays each game apart, and passes it through bytes as a cluster would.
+struct OneByOne(SelfPlay);
+
+impl GameSource for OneByOne {
+    fn play(&self, model: &Model, numbers: Range<u64>, stop: &AtomicBool) -> Result<Games, Error> {
+        let (mut all, mut distinct) = (Games::default(), Vec::new());
+        for number in numbers {
+            let bytes = self.0.play(model, number..number + 1, stop)?.to_bytes();
+            assert!(!distinct.contains(&bytes), "games must not share their chance");
+            all.append(&Games::from_bytes(&bytes)?);
+            distinct.push(bytes);
+        }
+        Ok(all)
+    }
+}
+
+#[test]
+fn games_from_another_source_give_the_same_model() {
+    let (config, folder) = (tiny(&[]), tempfile::tempdir().unwrap());
+    let mut trainer = Trainer::start(config.clone(), folder.path()).unwrap();
+    trainer.set_source(OneByOne(SelfPlay::new(&config).unwrap()));
+    assert_eq!(finish(trainer), train(&config));
+}
+
+#[test]
+fn a_long_run_keeps_a_bounded_window_and_the_stated_checkpoints() {
+    let changes =
+        ["iterations=23", "replay.max_samples=1", "checkpoints.every=5", "checkpoints.keep=3"];
+    let folder = tempfile::tempdir().unwrap();
+    finish(Trainer::start(tiny(&changes), folder.path()).unwrap());
+    let kept = [15, 20, 23].map(|iteration| format!("iteration-{iteration:06}.safetensors"));
+    assert_eq!(names(&folder.path().join("checkpoints")), kept);
+    assert_eq!(names(&folder.path().join("resume")), ["games-000023.bin", "lock", "state.bin"]);
+}
+
+#[test]
+fn divergence_stops_the_run_and_leaves_the_last_good_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let good = finish(Trainer::start(tiny(&[]), folder.path()).unwrap());
+    let wild =
+        ["iterations=7", "learner.learning_rate=1", "learner.weight_decay=100", "learner.reuse=9"];
+    let mut trainer = Trainer::resume(tiny(&wild), folder.path()).unwrap();
+    assert!(matches!(trainer.run(&AtomicBool::new(false), |_| ()), Err(Error::Diverged)));
+    assert_eq!(Model::load(folder.path().join("model.safetensors")).unwrap(), good);
+    drop(trainer);
+    assert_ne!(finish(Trainer::resume(tiny(&["iterations=7"]), folder.path()).unwrap()), good);
+}
+
+/// A copy of the kept run of format version 1, which stopped after two of its three iterations.
+fn stored_run() -> tempfile::TempDir {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/run-v1");
+    let folder = tempfile::tempdir().unwrap();
+    for part in ["", "resume"] {
+        fs::create_dir_all(folder.path().join(part)).unwrap();
+        for name in names(&source.join(part)).iter().filter(|name| name.contains('.')) {
+            fs::copy(source.join(part).join(name), folder.path().join(part).join(name)).unwrap();
+        }
+    }
+    folder
+}
+
+fn resume_stored(folder: &Path) -> Result<Stop, Error> {
+    let config = Trainer::stored_config(folder)?.unwrap();
+    Trainer::resume(config, folder)?.run(&AtomicBool::new(false), |_| ())
+}
+
+#[test]
+fn a_version_1_run_resumes() {
+    let folder = stored_run();
+    let before = fs::read_to_string(folder.path().join("metrics.csv")).unwrap();
+    assert_eq!(resume_stored(folder.path()).unwrap(), Stop::Finished);
+    let after = fs::read_to_string(folder.path().join("metrics.csv")).unwrap();
+    assert_eq!((before.lines().count(), after.lines().count()), (3, 4));
+    assert!(before.lines().zip(after.lines()).all(|(old, new)| new.starts_with(old)));
+}
+
+#[test]
+fn a_damaged_run_is_refused_by_the_name_of_the_file() {
+    for name in ["state.bin", "games-000002.bin"] {
+        for damage in [
+            |bytes: &mut Vec<u8>| bytes.truncate(100),
+            |bytes: &mut Vec<u8>| *bytes.last_mut().unwrap() ^= 1,
+        ] {
+            let folder = stored_run();
+            let path = folder.path().join("resume").join(name);
+            let mut bytes = fs::read(&path).unwrap();
+            damage(&mut bytes);
+            fs::write(&path, bytes).unwrap();
+            assert!(resume_stored(folder.path()).unwrap_err().to_string().contains(name));
+        }
+    }
+}
+
+#[test]
+fn rows_beyond_the_saved_iteration_and_torn_rows_are_dropped() {
+    for tail in ["3,9.5,12\n", "3,9", "1"] {
+        let folder = stored_run();
+        let path = folder.path().join("metrics.csv");
+        fs::write(&path, fs::read_to_string(&path).unwrap() + tail).unwrap();
+        resume_stored(folder.path()).unwrap();
+        let rows = fs::read_to_string(&path).unwrap();
+        assert_eq!(
+            rows.lines().skip(1).map(|row| &row[..2]).collect::<Vec<_>>(),
+            ["1,", "2,", "3,"]
+        );
+    }
+}
