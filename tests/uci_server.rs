@@ -5,7 +5,7 @@ mod common;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use common::Sandbox;
 
@@ -62,7 +62,7 @@ impl Gui {
     /// Closes the input, and gives what the engine says before it ends.
     fn hang_up(mut self) -> Vec<String> {
         assert!(self.engine.wait().unwrap().success());
-        self.lines.iter().collect()
+        self.lines.iter().filter(|line| line != "info string still searching").collect()
     }
 }
 
@@ -168,4 +168,18 @@ fn a_piped_script_gets_an_answer_to_every_search() {
     let lines = gui.hang_up();
     assert_eq!([word_after(&lines[0], "depth"), word_after(&lines[2], "depth")], ["7", "6"]);
     assert_eq!(lines.iter().filter(|line| line.starts_with("bestmove")).count(), 3);
+}
+
+#[test]
+fn a_search_does_not_outlive_its_gui() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("uci minimax");
+    let mut engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    drop(engine.stdout.take());
+    engine.stdin.take().unwrap().write_all(b"go depth 60\ngo movetime 9999999\n").unwrap();
+    let (mut gui, start) = (Gui { engine, lines: channel().1, _sandbox: sandbox }, Instant::now());
+    while gui.engine.try_wait().unwrap().is_none() {
+        assert!(start.elapsed() < Duration::from_secs(30), "the engine is still searching");
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }

@@ -1,6 +1,6 @@
 //! The thread on which our engine thinks, so that the other can go on listening.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
@@ -21,8 +21,12 @@ pub struct Output<W>(pub Mutex<W>);
 impl<W: Write> Output<W> {
     /// Writes a line. A GUI that has gone closes our input too, and that is what ends us.
     pub fn say(&self, line: &str) {
+        let _ = self.try_say(line);
+    }
+
+    pub fn try_say(&self, line: &str) -> io::Result<()> {
         let mut output = self.0.lock().expect("no writer panicked");
-        let _ = output.write_all(format!("{line}\n").as_bytes()).and_then(|()| output.flush());
+        output.write_all(format!("{line}\n").as_bytes()).and_then(|()| output.flush())
     }
 
     pub fn remark(&self, text: &str) {

@@ -3,9 +3,10 @@
 use std::io::{BufRead, Write};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Sender, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
 
 use awale_env::{Game, Rules};
 
@@ -16,6 +17,8 @@ use crate::{Budget, Contender, Error};
 
 /// Searches that a script can ask for ahead of their answers, before it has to wait.
 const QUEUED_JOBS: usize = 1024;
+/// How often we check for a reader, once the input has ended.
+const HEARTBEAT: Duration = Duration::from_secs(1);
 
 /// Answers the UCI commands of `input` with the moves of `contender`, until `quit` or the end of
 /// the input. `seed` decides the player's chance.
@@ -40,7 +43,11 @@ pub fn serve_uci(
     let (player, output) = (contender.player(&rules)?, &Output(Mutex::new(output)));
     let (jobs, queue) = mpsc::sync_channel(QUEUED_JOBS);
     thread::scope(|scope| {
-        scope.spawn(move || work(player, seed, queue, output));
+        let (working, done) = mpsc::channel();
+        scope.spawn(move || {
+            work(player, seed, queue, output);
+            drop(working);
+        });
         let (game, stop) = (Game::new(rules), Arc::default());
         let mut server = Server { contender, output, jobs, game, stop, endless: None };
         while let Ok(Some(line)) = read_line(&mut input) {
@@ -57,8 +64,7 @@ pub fn serve_uci(
                 Err(error) => output.remark(&error.to_string()),
             }
         }
-        // Searches that end by themselves are left to, so that a piped script gets its answers.
-        server.end_endless(true);
+        server.finish(&done);
     });
     Ok(())
 }
@@ -108,6 +114,18 @@ impl<W: Write> Server<'_, W> {
             Command::Nothing => {}
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Lets the searches with limits end by themselves, so that a piped script gets its answers.
+    /// A GUI that died leaves the same closed input, and only a failed write tells the two apart.
+    fn finish(mut self, done: &Receiver<()>) {
+        self.end_endless(true);
+        drop(self.jobs);
+        while done.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout) {
+            if self.output.try_say("info string still searching").is_err() {
+                self.stop.store(true, Ordering::Relaxed);
+            }
+        }
     }
 
     fn identify(&self) {
