@@ -1,6 +1,6 @@
 //! Round robins, and the ratings that come of them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -129,9 +129,11 @@ impl Standings {
     /// If `anchor` is not the index of a player.
     pub fn to_csv(&self, anchor: usize) -> Vec<u8> {
         let heading = ["player", "elo", "elo_low", "elo_high"].map(str::to_owned).into_iter();
-        let mut rows = vec![heading.chain(self.names.iter().map(|name| as_text(name))).collect()];
+        let heading = distinct(heading.chain(self.names.iter().map(|name| as_text(name))));
+        let names = heading[heading.len() - self.names.len()..].to_vec();
+        let mut rows = vec![heading];
         for (player, rating) in self.ratings(anchor).into_iter().enumerate() {
-            let mut row = vec![as_text(&self.names[player])];
+            let mut row = vec![names[player].clone()];
             let elos = [rating.elo, rating.interval[0], rating.interval[1]];
             let rated = rating.interval[0].is_finite();
             row.extend(elos.map(|elo| if rated { format!("{elo:.2}") } else { String::new() }));
@@ -144,6 +146,16 @@ impl Standings {
         rows.iter().try_for_each(|row| writer.write_record(row)).expect("rows of one length");
         writer.into_inner().expect("memory takes every write")
     }
+}
+
+/// Numbers the names that repeat, as a reader of CSV keeps only one column of each name.
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let number = |name: String| {
+        let numbered = (2u32..).map(|number| format!("{name} ({number})"));
+        [name.clone()].into_iter().chain(numbered).find(|name| seen.insert(name.clone()))
+    };
+    names.filter_map(number).collect()
 }
 
 /// Keeps a spreadsheet from running a name as a formula.

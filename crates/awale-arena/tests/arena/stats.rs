@@ -200,3 +200,10 @@ fn names_in_the_csv_stay_text() {
     assert_eq!(csv.lines().next().unwrap(), "player,elo,elo_low,elo_high,'=1+1,\"a,\"\"b\"\"\"");
     assert!(csv.contains("\n'=1+1,0.00,"));
 }
+
+#[test]
+fn no_two_columns_of_the_csv_share_a_name() {
+    let csv = String::from_utf8(Standings::new(["a", "a", "elo"]).to_csv(0)).unwrap();
+    assert!(csv.starts_with("player,elo,elo_low,elo_high,a,a (2),elo (2)\n"), "{csv}");
+    assert!(csv.contains("\na (2),"));
+}
