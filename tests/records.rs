@@ -126,6 +126,14 @@ fn loose_notation_and_plain_lists_are_read() {
 }
 
 #[test]
+fn comments_and_bare_move_numbers_leave_games_whole_and_apart() {
+    let text = "FfBe\n{ next } Ab { aside } C\n\n1 F f\n{ aside } 2) B e\n\n{ last } E\n";
+    assert_eq!(field(&replay(text, "").0, "moves"), json!(["FfBe", "AbC", "FfBe", "E"]));
+    let (games, _) = replay(b"\xEF\xBB\xBF[South \"Am\xE9\"]\n1. F", "");
+    assert_eq!(field(&games, "moves"), json!(["F"]));
+}
+
+#[test]
 fn oddities_draw_warnings() {
     let (games, warnings) = replay(format!("A\n[FEN \"{WIN_IN_ONE}\"]\n1. F+3 a 2. A 20-28"), "");
     assert_eq!(field(&games, "moves"), json!(["A", "F"]));
@@ -157,6 +165,7 @@ fn bad_records_are_named() {
     for (contents, cause) in [
         ("FfBe\n\nFfF", "game 2, line 3: illegal move `F` at ply 3"),
         ("FfBe\nDate", "game 2, line 2: `Date` is not a move"),
+        ("6 6 2 5", "`6` is neither a move number"),
         ("1. F { never closed", "no closing `}`"),
         ("[Event \"x\n1. F", "a tag must look like"),
         ("[Variant \"Kalah\"]\n1. F", "name the rules with --rules"),
@@ -169,7 +178,7 @@ fn bad_records_are_named() {
     }
     sandbox.write("good", GAMES);
     sandbox.refuses("replay good --game 4", "from 1 to 3");
-    sandbox.refuses("replay good --game 1 --ogn ./good", "would replace the file being read");
+    sandbox.refuses("replay good --game 1 --ogn ./good", "would replace good");
     sandbox.refuses("replay absent", "cannot read absent");
     sandbox.refuses("eval minimax:depth=30 random --ogn no/such.ogn", "cannot write no/such.ogn");
 }

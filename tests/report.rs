@@ -111,3 +111,11 @@ fn bad_input_is_named() {
     sandbox.refuses("report broken", "config.toml");
     sandbox.refuses("report good --out no/page.html", "cannot write no/page.html");
 }
+
+#[test]
+fn the_page_never_replaces_what_it_is_drawn_from() {
+    let sandbox = Sandbox::new();
+    sandbox.write("metrics.csv", "iteration\n1\n");
+    sandbox.refuses("report . --out metrics.csv", "would replace");
+    assert_eq!(sandbox.read_text("metrics.csv"), "iteration\n1\n");
+}

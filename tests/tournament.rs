@@ -62,5 +62,6 @@ fn bad_input_is_named() {
     sandbox.refuses("tournament random greedy --anchor gredy", "did you mean `greedy`?");
     sandbox.refuses("tournament random greedy --games 0", "`games` must be");
     sandbox.refuses("tournament random minimax:depth=30 --csv .", "cannot write .");
+    sandbox.refuses("tournament random greedy --csv out --ogn ./out", "would replace ./out");
     sandbox.refuses(&format!("tournament {}", "random ".repeat(501)), "500 players");
 }

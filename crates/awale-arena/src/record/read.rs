@@ -101,14 +101,17 @@ impl<'a> Reader<'a> {
 
     fn read_moves(&mut self, record: &mut Record, mut begun: bool) -> Result<(), String> {
         let (tagged, mut numbered, mut surplus) = (!record.tags.is_empty(), false, 0);
-        let mut captures_agree = true;
+        let (mut captures_agree, mut breaks_before_comment) = (true, 0);
         loop {
             let moved = !record.game.moves().is_empty();
+            // A comment that opens a line does not join that line to the one before.
+            let breaks = self.tokens.peek().map_or(0, |next| next.breaks);
+            let breaks = breaks.max(std::mem::take(&mut breaks_before_comment));
             let belongs = |next: &Placed| match next.token {
                 Token::Tag(..) | Token::Position(_) => false,
                 Token::Number(1, false) => tagged || !moved,
                 Token::Move(_) | Token::Bad(_) if !tagged && begun => {
-                    next.breaks <= usize::from(numbered)
+                    breaks <= usize::from(numbered)
                 }
                 _ => true,
             };
@@ -124,7 +127,10 @@ impl<'a> Reader<'a> {
                     captures_agree = check_capture(record, seeds);
                 }
                 Some(Token::Number(..)) => numbered = true,
-                Some(Token::Comment(text)) => add_comment(record, text),
+                Some(Token::Comment(text)) => {
+                    breaks_before_comment = breaks;
+                    add_comment(record, text);
+                }
                 Some(Token::Bad(problem)) => return Err(problem),
                 Some(Token::Result(result)) => {
                     if record.tag("Result").is_none() {

@@ -45,6 +45,7 @@ fn to_text(bytes: Vec<u8>) -> String {
     match bytes[..] {
         [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => from_utf16(u16::from_le_bytes),
         [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => from_utf16(u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, ..] => String::from_utf8_lossy(&bytes).into_owned(),
         _ => String::from_utf8(bytes)
             .unwrap_or_else(|latin1| latin1.as_bytes().iter().copied().map(char::from).collect()),
     }

@@ -102,7 +102,6 @@ impl<'a> Tokens<'a> {
 
     fn letter(&mut self, first: char) -> Token<'a> {
         // The `D` of `Date` is no move: a word is judged as a whole, at its start.
-        let is_pit = |c: char| Move::from_letter(c).is_some();
         let is_word =
             self.spaced && self.rest.trim_start_matches(is_pit).starts_with(char::is_alphabetic);
         if is_pit(first) && !is_word {
@@ -117,12 +116,18 @@ impl<'a> Tokens<'a> {
     }
 
     fn numeric(&mut self) -> Token<'a> {
-        let start = self.rest;
+        let (start, spaced) = (self.rest, self.spaced);
         let figures =
             self.take_while(|c| c.is_ascii_digit() || DASHES.contains(&c) || "/\u{BD}".contains(c));
+        let after_mark = self.rest.strip_prefix([')', ':']).unwrap_or(self.rest);
         match (figures.matches(DASHES).count(), figures.parse()) {
             (0, Ok(number)) if self.rest.starts_with(['.', '\u{2026}']) => {
                 Token::Number(number, self.take_while(|c| c == '.' || c == '\u{2026}') != ".")
+            }
+            // Without a move after it, a bare number may be a pit's, and must not pass unnoticed.
+            (0, Ok(number)) if spaced && after_mark.trim_start().starts_with(is_pit) => {
+                self.take(self.rest.len() - after_mark.len());
+                Token::Number(number, false)
             }
             (1, _) => Token::Result(figures),
             (3.., _) => {
@@ -176,6 +181,10 @@ impl<'a> Tokens<'a> {
         self.rest = "";
         Token::Bad(problem.to_owned())
     }
+}
+
+fn is_pit(letter: char) -> bool {
+    Move::from_letter(letter).is_some()
 }
 
 /// A tag's value, and the text after the tag's `]`.

@@ -3,6 +3,7 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 use awale_arena::{Contender, Match, Pentanomial};
 
+use super::files::files_of_players;
 use super::matches::{GameLog, MatchArgs, fail_if_interrupted, is_interrupted};
 pub use super::results::{Entry, table};
 use super::sprt::{Model, Test};
@@ -56,12 +57,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let test = args.sprt.as_deref().map(|text| Test::parse(text, args.sprt_model)).transpose()?;
-    let mut log = args.each.log("awale eval")?;
     let mut names = vec![args.player.as_str()];
     names.extend(args.opponents.iter().map(String::as_str));
     if args.opponents.is_empty() {
         names.extend(LADDER);
     }
+    let mut log = args.each.log("awale eval", &files_of_players(&names))?;
     let contenders = load_contenders(names)?;
     let games =
         args.games.unwrap_or(if test.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });

@@ -30,7 +30,7 @@ pub struct MatchArgs {
     pub threads: ThreadsArg,
     /// Write the games to this file, in Auale's format
     #[arg(long, value_name = "FILE")]
-    ogn: Option<PathBuf>,
+    pub ogn: Option<PathBuf>,
 }
 
 impl MatchArgs {
@@ -41,8 +41,8 @@ impl MatchArgs {
         Ok(settings)
     }
 
-    pub fn log(&self, event: &'static str) -> Result<GameLog> {
-        let file = self.ogn.as_deref().map(OutputFile::check).transpose()?;
+    pub fn log(&self, event: &'static str, inputs: &[PathBuf]) -> Result<GameLog> {
+        let file = self.ogn.as_deref().map(|path| OutputFile::check(path, inputs)).transpose()?;
         Ok(GameLog { file, event, ..GameLog::default() })
     }
 }

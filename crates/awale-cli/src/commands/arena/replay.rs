@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use awale_arena::record::Record;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::files::{OutputFile, printable, read_records};
+use super::files::{OutputFile, RecordFile, printable};
 use crate::commands::show::{State, summary};
-use crate::output::print_json;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,32 +50,28 @@ impl Entry {
 
 pub fn run(args: Args) -> Result<()> {
     let rules = args.rules.as_deref().map(str::parse).transpose()?;
-    let target = args.ogn.as_ref().and_then(|path| path.canonicalize().ok());
-    ensure!(
-        target.is_none() || target != args.file.canonicalize().ok(),
-        "--ogn would replace the file being read, and lose its variations or other games; name another"
-    );
-    let file = args.ogn.as_deref().map(OutputFile::check).transpose()?;
-    let (mut entries, mut accounts, mut ogn, mut last) =
-        (Vec::new(), Vec::new(), String::new(), None);
-    read_records(&args.file, rules, &[], args.game, |number, record| {
-        if args.json {
-            entries.push(Entry::new(&record));
-        } else {
-            accounts.push(account(number, &record));
-        }
-        if file.is_some() {
-            ogn += &format!("{record}\n");
-        }
-        last = Some(record.game().position());
-    })?;
-    file.map_or(Ok(()), |file| file.write(ogn))?;
-
-    if args.json {
-        return print_json(&entries);
+    let source = std::slice::from_ref(&args.file);
+    let target = args.ogn.as_deref().map(|path| OutputFile::check(path, source)).transpose()?;
+    let file = RecordFile::open(&args.file, rules, &[], args.game)?;
+    if let Some(target) = target {
+        target.write(file.games().map(|(_, record)| format!("{record}\n")).collect::<String>())?;
     }
-    accounts.extend(last.filter(|_| accounts.len() == 1).map(|position| position.diagram()));
-    Ok(out!("{}", accounts.join("\n\n"))?)
+    if args.json {
+        let mut output = BufWriter::new(io::stdout().lock());
+        let entries = file.games().map(|(_, record)| Entry::new(&record));
+        serde_json::Serializer::pretty(&mut output)
+            .collect_seq(entries)
+            .map_err(io::Error::from)?;
+        return Ok(writeln!(output).and_then(|()| output.flush())?);
+    }
+    let mut games = file.games().enumerate().peekable();
+    while let Some((index, (number, record))) = games.next() {
+        out!("{}{}", if index == 0 { "" } else { "\n" }, account(number, &record))?;
+        if index == 0 && games.peek().is_none() {
+            out!("\n{}", record.game().position().diagram())?;
+        }
+    }
+    Ok(())
 }
 
 /// The line that introduces a game.

@@ -28,6 +28,8 @@ pub fn run(args: Args) -> Result<()> {
         report.add(folder.display().to_string(), [Run::load(folder)?]);
     }
     let out = args.out.unwrap_or(out);
-    OutputFile::check(&out)?.write(report.to_html())?;
+    let sources = |run: &PathBuf| ["metrics.csv", "config.toml"].map(|name| run.join(name));
+    let sources: Vec<PathBuf> = args.runs.iter().flat_map(sources).collect();
+    OutputFile::check(&out, &sources)?.write(report.to_html())?;
     Ok(out!("{}", out.display())?)
 }

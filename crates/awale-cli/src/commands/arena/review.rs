@@ -8,7 +8,7 @@ use awale_env::random::stream;
 use awale_env::{Outcome, Rules};
 use serde::Serialize;
 
-use super::files::read_records;
+use super::files::RecordFile;
 use super::replay::heading;
 use crate::commands::show::summary;
 use crate::output::{print_json, progress_bar};
@@ -96,12 +96,9 @@ pub fn run(
     seed: u64,
     json: bool,
 ) -> Result<()> {
-    let mut records = Vec::new();
-    read_records(path, rules, std::slice::from_ref(contender), args.game, |number, record| {
-        records.push((number, record))
-    })?;
+    let file = RecordFile::open(path, rules, std::slice::from_ref(contender), args.game)?;
     let (mut reviews, mut warned) = (Vec::new(), None);
-    for (index, (number, record)) in records.iter().enumerate() {
+    for (index, (number, record)) in file.games().enumerate() {
         let game = record.game();
         let warning = contender.warning(game.rules());
         if let Some(warning) = warning.as_ref().filter(|_| warning != warned) {
@@ -114,12 +111,12 @@ pub fn run(
         let bar = progress_bar(game.moves().len() as u64, format!("game {number}"));
         let moves = review(player.as_mut(), game, || bar.inc(1))?;
         bar.finish_and_clear();
-        let review = Review::new(*number, &moves, args.worst);
+        let review = Review::new(number, &moves, args.worst);
         if json {
             reviews.push(review);
         } else {
             let gap = if index == 0 { "" } else { "\n" };
-            out!("{gap}{}\n{}\n", heading(*number, record), summary(game))?;
+            out!("{gap}{}\n{}\n", heading(number, &record), summary(game))?;
             review.print()?;
         }
     }

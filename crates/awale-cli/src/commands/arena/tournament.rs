@@ -6,7 +6,7 @@ use awale_arena::{Contender, Rating, Standings, Tournament};
 use awale_env::spec;
 use serde::Serialize;
 
-use super::files::OutputFile;
+use super::files::{OutputFile, files_of_players};
 use super::matches::{MatchArgs, fail_if_interrupted};
 use super::results::{Entry, interval, signed};
 use crate::args::{PLAYERS_HELP, load_contenders};
@@ -90,8 +90,10 @@ impl<'a> Row<'a> {
 pub fn run(args: Args) -> Result<()> {
     let names = field(&args)?;
     let anchor = args.anchor.as_deref().map_or(Ok(0), |anchor| find_anchor(anchor, &names))?;
-    let csv = args.csv.as_deref().map(OutputFile::check).transpose()?;
-    let mut log = args.each.log("awale tournament")?;
+    let mut used = files_of_players(&names);
+    let mut log = args.each.log("awale tournament", &used)?;
+    used.extend(args.each.ogn.clone());
+    let csv = args.csv.as_deref().map(|path| OutputFile::check(path, &used)).transpose()?;
     let contenders = load_contenders(&names)?;
     let mut tournament = Tournament::new(args.each.settings(&contenders, args.games)?);
     tournament.stop = interrupt::flag();
