@@ -47,6 +47,7 @@ fn bad_input_is_named() {
     sandbox.write_model("m.safetensors", "awale");
     sandbox.write("cut.safetensors", &sandbox.read("m.safetensors")[..5000]);
     sandbox.refuses("eval cut.safetensors", "cut.safetensors: it is cut short");
+    sandbox.refuses("eval m.safetensors:sims=0 random --ogn m.safetensors", "would replace");
     sandbox.refuses("eval m.safetensors:simz=3", "did you mean `sims`?");
     sandbox.refuses("eval random greedy --games 0", "`games` must be a whole number from 1");
     sandbox.refuses("eval random greedy --games 99999999999", "`games` must be");
@@ -99,4 +100,12 @@ fn an_interrupted_match_or_tournament_reports_the_games_it_played() {
         assert!(entries[2]["elo"].is_null());
         assert_eq!(sandbox.json("replay g.ogn").as_array().unwrap().len(), 10);
     }
+}
+
+#[test]
+fn the_depth_that_the_openings_needed_is_reported() {
+    // One ply gives six openings.
+    let line = |games| format!("eval random random --opening-plies 1 --games {games}");
+    let plies = [12, 14].map(|games| Sandbox::new().json(&line(games))[0]["opening_plies"].take());
+    assert_eq!(plies, [1, 2]);
 }

@@ -62,6 +62,8 @@ pub struct MatchResult {
     pub forfeits: u64,
     /// Those of the wins that were forfeits.
     pub opponent_forfeits: u64,
+    /// The plies that the openings had, which can be more than were asked for.
+    pub opening_plies: u32,
 }
 
 impl MatchResult {
@@ -144,7 +146,8 @@ impl Match {
         (0..rayon::current_num_threads().min(pairs)).into_par_iter().try_for_each(|_| {
             work().inspect_err(|_: &Error| over.store(true, Ordering::Relaxed))
         })?;
-        Ok(tally.into_inner().expect("no observer panicked").finish())
+        let result = tally.into_inner().expect("no observer panicked").finish();
+        Ok(MatchResult { opening_plies: openings[0].len() as u32, ..result })
     }
 
     /// Gives `None` if the match was over before the pair.

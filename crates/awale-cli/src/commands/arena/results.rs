@@ -16,6 +16,7 @@ pub struct Entry {
     losses: u64,
     score: f64,
     distinct_games: u64,
+    opening_plies: u32,
     pentanomial: [u64; 5],
     elo: f64,
     elo_low: f64,
@@ -42,6 +43,7 @@ impl Entry {
             losses: result.losses,
             score: pairs.score(),
             distinct_games: result.distinct_games,
+            opening_plies: result.opening_plies,
             pentanomial: pairs.0,
             elo: pairs.elo(),
             elo_low,
@@ -63,6 +65,7 @@ impl Entry {
         if in_full {
             let bins = self.pentanomial.map(|count| count.to_string()).join(", ");
             let normalized = interval([self.normalized_elo_low, self.normalized_elo_high]);
+            remarks.push(format!("Random plies in each opening: {}", self.opening_plies));
             remarks.push(format!("Pairs with 0, 1/2, 1, 3/2 and 2 points: {bins}"));
             remarks.push(format!("95% interval of the normalized Elo (nElo): {normalized}"));
         }
