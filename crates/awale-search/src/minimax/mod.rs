@@ -17,6 +17,8 @@ use crate::Endgames;
 
 /// Nodes between two calls of the `stop` function: some tens of microseconds.
 const POLL_INTERVAL: u64 = 2048;
+/// The same with endgames, where one node can cost a probe for each position since the last capture.
+const ENDGAMES_POLL_INTERVAL: u64 = 64;
 
 /// The result of the deepest search that finished.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,11 +81,13 @@ impl Minimax {
         let mut order: Vec<Move> = game.legal_moves().iter().collect();
         order.shuffle(rng);
         self.table.clear();
+        let interval = if self.endgames.is_some() { ENDGAMES_POLL_INTERVAL } else { POLL_INTERVAL };
         let mut walk = Walk {
             game,
             table: &mut self.table,
             endgames: self.endgames.as_deref().map(|known| (known, known.reach(game.rules()))),
             stop: &mut stop,
+            poll_mask: interval - 1,
             path: Vec::new(),
             nodes: 0,
             horizons: 0,
@@ -112,6 +116,8 @@ struct Walk<'a> {
     /// With their reach under the game's rules.
     endgames: Option<(&'a dyn Endgames, u8)>,
     stop: &'a mut dyn FnMut(u64) -> bool,
+    /// One less than the nodes between two calls of `stop`, which are a power of two.
+    poll_mask: u64,
     /// The positions after the root and before the current one.
     path: Vec<Position>,
     nodes: u64,
@@ -139,7 +145,7 @@ impl Walk<'_> {
     #[inline(always)]
     fn visit(&mut self, position: Position, depth: u32, alpha: i16, beta: i16) -> Option<i16> {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(POLL_INTERVAL) && (self.stop)(self.nodes) {
+        if self.nodes & self.poll_mask == 0 && (self.stop)(self.nodes) {
             return None;
         }
         let rules = self.game.rules();
