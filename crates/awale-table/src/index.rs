@@ -28,7 +28,7 @@ pub(crate) fn boards(seeds: u8) -> u64 {
 }
 
 /// The number of a position's board within its layer. The stores and the mover don't count.
-#[inline]
+#[inline(always)]
 pub(crate) fn index_of(position: Position) -> usize {
     let (mut total, mut index) = (0, 0);
     for (fewer, seeds) in FEWER.iter().zip(position.board()) {

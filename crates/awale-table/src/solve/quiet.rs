@@ -36,7 +36,9 @@ pub(super) fn for_each_parent(rules: &Rules, position: Position, mut visit: impl
             pits = pits - one_seed(last) + one_seed(from.index());
             let parent = unpack(pits);
             let is_legal = rules.legal_moves(parent).contains(from);
-            if is_legal && captured(parent, rules.apply(parent, from)) == 0 {
+            // Most candidates end where no chain can start, and need not be played to be sure.
+            let starts_chain = last >= ROW && matches!(bytes[last], 2 | 3);
+            if is_legal && !(starts_chain && captured(parent, rules.apply(parent, from)) > 0) {
                 visit(parent);
             }
         }
