@@ -30,11 +30,12 @@ fn untrained(rules: Rules, options: &str) -> Contender {
 }
 
 /// Players too weak to win an endgame by themselves.
-fn with_table(table: &Table, path: &Path) -> [Contender; 4] {
+fn with_table(table: &Table, path: &Path) -> [Contender; 6] {
     let option = format!("table=\"{}\"", path.display());
     let model = |search: &str| untrained(*table.rules(), &format!("{search},{option}"));
-    let minimax = Contender::load(&format!("minimax:depth=2,{option}")).unwrap();
-    [minimax, model("sims=0"), model("sims=16"), model("sims=8,search=gumbel")]
+    let minimax = |depth| Contender::load(&format!("minimax:depth={depth},{option}")).unwrap();
+    let gumbel = model("sims=8,search=gumbel");
+    [minimax(2), model("sims=16"), gumbel, minimax(1), model("sims=0"), model("sims=1")]
 }
 
 /// A close game with `seeds` scattered on the board.
@@ -85,7 +86,7 @@ fn proven_results_are_really_reached_against_any_defence() {
 fn a_win_proven_from_outside_the_table_is_reached_too() {
     for (table, path) in TABLES.iter() {
         let (rules, rng) = (*table.rules(), &mut stream(2, &[]));
-        let [minimax, _, tree, _] = with_table(table, path);
+        let [minimax, tree, ..] = with_table(table, path);
         let mut defender = minimax.player(&rules).unwrap();
         for contender in [&minimax, &tree] {
             let (mut attacker, mut wins) = (contender.player(&rules).unwrap(), 0);
