@@ -43,8 +43,10 @@ fn safetensors_is_the_model_file() {
 #[test]
 fn a_page_is_named_after_its_run_and_the_name_stays_text() {
     let sandbox = with_run();
-    sandbox.run("export baobab --format web --out page");
-    assert!(sandbox.read_text("page").contains("<title>Awale · baobab</title>"));
+    for source in ["baobab", "baobab:sims=0"] {
+        sandbox.run(&format!("export {source} --format web --out page"));
+        assert!(sandbox.read_text("page").contains("<title>Awale · baobab</title>"), "{source}");
+    }
 
     sandbox.run("export baobab --format web --out page --name </title><i>&@@page@@");
     let title = "<title>Awale · &#60;/title&#62;&#60;i&#62;&#38;@@page@@</title>";
@@ -85,7 +87,10 @@ fn bad_paths_are_named_and_nothing_is_lost() {
     let model = sandbox.read("baobab/model.safetensors");
     sandbox.refuses("export baobab --format onnx --out absent/a", "cannot write absent/a");
     sandbox.refuses("export baobab --format web --out .", "cannot write .");
-    sandbox.refuses("export baobab --format js --out ./baobab/model.safetensors", "model itself");
+    for source in ["baobab", "baobab:sims=0", "baobab/model.safetensors:sims=0"] {
+        let command = format!("export {source} --format js --out ./baobab/model.safetensors");
+        sandbox.refuses(&command, "model itself");
+    }
     sandbox.refuses("export runs/absent --format onnx --out a", "cannot read the model");
     sandbox.refuses("export minimax --format onnx --out a", "has no model");
     sandbox.refuses("export baobab --format onxx --out a", "onnx");

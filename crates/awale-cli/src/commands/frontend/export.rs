@@ -46,7 +46,7 @@ enum Format {
 
 pub fn run(args: Args) -> Result<()> {
     let (model, out) = (load(&args.model)?, args.out.display());
-    let source = Path::new(&args.model);
+    let source = path_in(&args.model);
     ensure!(
         !is_same_file(&args.out, source) && !is_same_file(&args.out, &source.join(RUN_MODEL)),
         "{out} is the model itself; give --out another path"
@@ -82,6 +82,12 @@ fn load(text: &str) -> Result<Model> {
     }
     let model = Contender::load(text)?.model().cloned();
     model.with_context(|| format!("`{text}` has no model; name a run's folder or a model file"))
+}
+
+/// A model's path without the options that may follow it, as in `runs/quick:sims=0`.
+fn path_in(text: &str) -> &Path {
+    let ends = [text.len()].into_iter().chain(text.rmatch_indices(':').map(|(colon, _)| colon));
+    ends.map(|end| Path::new(&text[..end])).find(|path| path.exists()).unwrap_or(Path::new(text))
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
