@@ -32,9 +32,10 @@ pub fn onnx(model: &Model) -> Vec<u8> {
         ],
         ..Graph::default()
     };
-    let inputs = encode(&mut graph, model.encoding().buckets());
+    let half = graph.floats("half", &[], &[0.5]);
+    let inputs = encode(&mut graph, model.encoding().buckets(), &half);
     let heads = run_layers(&mut graph, model, inputs);
-    add_policy(&mut graph, &heads);
+    add_policy(&mut graph, &heads, &half);
     add_value(&mut graph, &heads);
 
     let file = proto::Model {
@@ -49,11 +50,16 @@ pub fn onnx(model: &Model) -> Vec<u8> {
 }
 
 /// The index of the one input that is set for each slot of the board.
-fn encode(graph: &mut Graph, buckets: usize) -> String {
+fn encode(graph: &mut Graph, buckets: usize, half: &str) -> String {
     let fewest = graph.floats("fewest_seeds", &[], &[0.0]);
     let most = graph.floats("most_seeds", &[], &[(buckets - 1) as f32]);
-    let counts = graph.apply("counts", "Clip", &["board", &fewest, &most], &[]);
-    let bucket = graph.apply("bucket", "Cast", &[&counts], &[("to", INT64)]);
+    // Clip lets NaN through, which would become an index far outside the weights.
+    let has_seeds = graph.apply("has_seeds", "Greater", &["board", &fewest], &[]);
+    let seeds = graph.apply("seeds", "Where", &[&has_seeds, "board", &fewest], &[]);
+    let counts = graph.apply("counts", "Clip", &[&seeds, &fewest, &most], &[]);
+    // Cast truncates, and a frontend's 3.9999 means 4.
+    let rounded = graph.apply("rounded_counts", "Add", &[&counts, half], &[]);
+    let bucket = graph.apply("bucket", "Cast", &[&rounded], &[("to", INT64)]);
     let starts = graph.indices("slot_starts", &[BOARD_LEN], (0..BOARD_LEN).map(|s| s * buckets));
     graph.apply("active_inputs", "Add", &[&bucket, &starts], &[])
 }
@@ -77,11 +83,10 @@ fn run_layers(graph: &mut Graph, model: &Model, mut last: String) -> String {
     last
 }
 
-fn add_policy(graph: &mut Graph, heads: &str) {
+fn add_policy(graph: &mut Graph, heads: &str, half: &str) {
     let columns = graph.indices("logit_columns", &[ROW], 0..ROW);
     let logits = graph.apply("logits", "Gather", &[heads, &columns], &[("axis", 1)]);
-    let half = graph.floats("half", &[], &[0.5]);
-    let is_legal = graph.apply("is_legal", "Greater", &["legal", &half], &[]);
+    let is_legal = graph.apply("is_legal", "Greater", &["legal", half], &[]);
     let illegal = graph.floats("illegal_logit", &[], &[ILLEGAL_LOGIT]);
     let masked = graph.apply("masked_logits", "Where", &[&is_legal, &logits, &illegal], &[]);
     let shares = graph.apply("shares", "Softmax", &[&masked], &[("axis", 1)]);

@@ -77,6 +77,19 @@ def test_rows_without_a_legal_move_get_zeros(batch, tmp_path):
     assert value.shape == (batch,) and np.isfinite(value).all()
 
 
+def test_any_number_is_read_as_the_nearest_count(tmp_path):
+    session = onnxruntime.InferenceSession(export(MODELS[0], tmp_path))
+
+    def answers(counts):
+        board = np.repeat(np.array(counts, np.float32)[:, None], 14, axis=1)
+        inputs = {"board": board, "legal": np.ones((len(counts), 6), np.float32)}
+        return np.column_stack(session.run(["policy", "value"], inputs))
+
+    given = answers([np.nan, -np.inf, -1, 3.9999, 4.0001, 1e30, np.inf])
+    np.testing.assert_array_equal(given, answers([0, 0, 0, 4, 4, 96, 96]))
+    assert len(np.unique(answers([0, 3, 4, 96]), axis=0)) == 4
+
+
 def test_the_examples_play_the_native_move(tmp_path):
     def printed(*command):
         return subprocess.run(command, check=True, capture_output=True, text=True).stdout
