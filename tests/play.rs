@@ -98,6 +98,25 @@ fn saving_overwrites_no_other_game() {
 }
 
 #[test]
+fn a_path_is_read_as_a_shell_would() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("home")).unwrap();
+    sandbox.write("input", "save \"my game\"\nsave 'a copy'\nsave ~/kept\n");
+    let mut command = sandbox.command("play random --moves Ff");
+    command.env("HOME", sandbox.path("home")).stdin(File::open(sandbox.path("input")).unwrap());
+    succeeded(command.output().unwrap());
+    for file in ["my game", "a copy", "home/kept"] {
+        assert!(sandbox.read_text(file).contains("1. F f"), "{file}");
+    }
+}
+
+#[test]
+fn a_new_game_prints_the_moves_of_the_last() {
+    let transcript = play(&Sandbox::new(), "random --moves FfBe", "new\n");
+    assert!(moves(&transcript).starts_with("FfBe\n"), "{transcript}");
+}
+
+#[test]
 fn bad_arguments_are_named() {
     let sandbox = Sandbox::new();
     sandbox.refuses("play --side west", "the choices are south, north");

@@ -1,6 +1,7 @@
 //! What a person types at the prompt.
 
 use std::io::{self, BufRead, Read};
+use std::path::{Path, PathBuf};
 
 use awale_env::{Move, spec};
 
@@ -20,7 +21,7 @@ pub enum Input {
     Sow(Move),
     Hint,
     Undo,
-    Save(Option<String>),
+    Save(Option<PathBuf>),
     New,
     Help,
     Quit,
@@ -67,7 +68,7 @@ impl Input {
         match (COMMANDS.iter().find(|(name, _)| *name == word), pit(line)) {
             (_, Some(pit)) => Self::Sow(pit),
             (Some((_, command)), _) if rest.is_empty() => command.clone(),
-            (Some((_, Self::Save(_))), _) => Self::Save(Some(rest.trim().to_owned())),
+            (Some((_, Self::Save(_))), _) => Self::Save(Some(path(rest.trim()))),
             _ => {
                 let advice = match spec::nearest(word, &COMMANDS.map(|(name, _)| name)) {
                     Some(name) => format!("Did you mean `{name}`?"),
@@ -77,6 +78,16 @@ impl Input {
                 Self::Mistake(format!("`{}` is not a move. {advice}", line.escape_debug()))
             }
         }
+    }
+}
+
+/// A path as typed in a shell, where it may be quoted or start with `~`.
+fn path(text: &str) -> PathBuf {
+    let unquoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    let path = Path::new(unquoted('"').or_else(|| unquoted('\'')).unwrap_or(text));
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
     }
 }
 

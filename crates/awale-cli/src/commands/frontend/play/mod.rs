@@ -73,10 +73,8 @@ pub fn run(args: Args) -> Result<()> {
     let (side, rules) = (screen::title(args.side), table.game.rules());
     out!("You are {side} against {}, under the rules {rules}.\n\n{HELP}\n", opponent.name())?;
     let ended = table.converse();
-    // Even if the opponent failed, the game can be taken up again with --moves.
-    if !table.game.moves().is_empty() {
-        out!("\nMoves: {}", table.game.move_list())?;
-    }
+    // Even if the opponent failed.
+    table.print_moves()?;
     ended
 }
 
@@ -93,6 +91,7 @@ impl Table {
                     Err(problem) => out!("Not saved: {problem}.")?,
                 },
                 Input::New => {
+                    self.print_moves()?;
                     self.saver.close(&self.game);
                     while self.game.undo().is_some() {}
                     self.answer_and_show()?;
@@ -141,6 +140,14 @@ impl Table {
             out!("{}.", summary(&self.game))?;
         }
         Ok(())
+    }
+
+    /// Lets a game that is being left be taken up again with `--moves`.
+    fn print_moves(&self) -> io::Result<()> {
+        if self.game.moves().is_empty() {
+            return Ok(());
+        }
+        out!("\nMoves: {}", self.game.move_list())
     }
 
     fn announce(&self) -> io::Result<()> {

@@ -48,10 +48,10 @@ impl Saver {
     }
 
     /// Writes to `file`, or else where this game was last saved, or else to a new file.
-    pub fn save(&mut self, game: &Game, file: Option<String>) -> Result<PathBuf> {
+    pub fn save(&mut self, game: &Game, file: Option<PathBuf>) -> Result<PathBuf> {
         let unused =
             || (1..).map(|n| format!("game-{n}.ogn").into()).find(|p: &PathBuf| !p.exists());
-        let path = file.map(PathBuf::from).or_else(|| self.saved.last().cloned()).or_else(unused);
+        let path = file.or_else(|| self.saved.last().cloned()).or_else(unused);
         let path = path.expect("some number is unused");
         ensure!(
             !path.is_file() || self.saved.contains(&path),
