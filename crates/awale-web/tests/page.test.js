@@ -105,6 +105,34 @@ pageTest("every lesson, after a mistake in the first", {}, async (page) => {
   assert.equal(await page.locator("#lessons .solved").count(), LESSONS.length);
 });
 
+pageTest("a lesson keeps its task in sight, and its progress", {}, async (page) => {
+  const task = STRINGS.en["lesson.trap.task"];
+  await button(page, "Learn").click();
+  await button(page, "The trap").click();
+  await page.keyboard.press("b");
+  await says(page, "note", `Pit B is empty. ${task}`);
+  await page.keyboard.press("a");
+  await says(page, "note", `sowed f. ${task}`);
+  await button(page, "Learn").click();
+  await button(page, "Show me").click();
+  await says(page, "note", `Try pit E. ${task}`);
+});
+
+pageTest("a setting outlasts a reload, and its menu leaves the keys alone", {}, async (page) => {
+  await page.getByLabel("Level").selectOption("club");
+  await page.reload();
+  await page.getByLabel("Level").press("f");
+  await plies(page, 2);
+  assert.deepEqual([linked(page).level, linked(page).moves[0]], ["club", "F"]);
+});
+
+pageTest("a link's names ignore case, and a wrong one is named", { hash: "#side=North&level=CLUB" }, async (page) => {
+  await plies(page, 1);
+  assert.deepEqual([linked(page).side, linked(page).level], ["north", "club"]);
+  await page.goto(`${address}#side=west`);
+  await says(page, "note", "side must be one of south, north");
+});
+
 pageTest("the keyboard, hints and undo", {}, async (page) => {
   await page.keyboard.press("h");
   await says(page, "note", "looks best");
@@ -197,4 +225,12 @@ pageTest("Swahili by touch on a phone", phone, async (page) => {
   await page.getByLabel("Lugha").selectOption("en");
   await says(page, "detail", "Your opponent sowed");
   assert.equal(await page.locator("html").getAttribute("lang"), "en");
+});
+
+pageTest("a phone on its side shows the whole board", {}, async (page) => {
+  for (const [width, height] of [[568, 320], [740, 360], [932, 430]]) {
+    await page.setViewportSize({ width, height });
+    const board = await page.locator("#board").boundingBox();
+    assert.ok(board.y + board.height <= height, `${width}x${height}: ends at ${board.y + board.height}`);
+  }
 });

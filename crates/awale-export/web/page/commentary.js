@@ -73,14 +73,15 @@ export function tellResult({ stores, winner, end, mover, rules }, seat) {
 }
 
 /**
- * Says why the engine does not allow a move.
+ * Why the engine does not allow a move.
  * @param {State} state
  * @param {string} move
+ * @returns {Words}
  */
-export function noteRefusal({ pits, mover }, move) {
+export function refusalWords({ pits, mover }, move) {
   const [south, north] = [pits.slice(0, 6), pits.slice(6)];
   const [letters, own, other] = mover === "south" ? ["ABCDEF", south, north] : ["abcdef", north, south];
   let reason = other.some((seeds) => seeds > 0) ? "grandSlam" : "feed";
   if (!own[letters.indexOf(move)]) reason = letters.includes(move) ? "empty" : "notYours";
-  note(() => t(`refused.${reason}`, { move }), "bad");
+  return () => t(`refused.${reason}`, { move });
 }

@@ -19,8 +19,21 @@ export function readLink(hash, trainedRules) {
   const fields = new URLSearchParams(hash.slice(1));
   const game = new Game(fields.get("rules") ?? trainedRules);
   game.play(fields.get("moves") ?? "");
-  const level = Object.keys(LEVELS).find((name) => name === fields.get("level")) ?? DEFAULT_LEVEL;
-  return { game, seat: fields.get("side") === "north" ? "north" : "south", level };
+  const level = choice(fields, "level", Object.keys(LEVELS)) ?? DEFAULT_LEVEL;
+  return { game, seat: choice(fields, "side", ["south", "north"]) ?? "south", level };
+}
+
+/**
+ * The one of `names` that a field holds, in any letter case, unless the field is absent.
+ * @template {string} Name
+ * @param {URLSearchParams} fields
+ * @param {string} key
+ * @param {Name[]} names
+ */
+function choice(fields, key, names) {
+  const name = names.find((name) => name === fields.get(key)?.toLowerCase());
+  if (!name && fields.has(key)) throw new Error(`its ${key} must be one of ${names.join(", ")}`);
+  return name;
 }
 
 /** @param {Setup} setup */

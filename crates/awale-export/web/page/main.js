@@ -38,9 +38,12 @@ function followLink() {
 }
 
 /** @param {KeyboardEvent} event */
-function followShortcut({ key, target, ctrlKey, metaKey, altKey, repeat }) {
-  const isTyping = target instanceof Element && target.closest("dialog, select");
-  if (isTyping || ctrlKey || metaKey || altKey || repeat || key.length !== 1) return;
+function followShortcut(event) {
+  const { key, ctrlKey, metaKey, altKey, repeat } = event;
+  if (ctrlKey || metaKey || altKey || !/^[1-6a-fhu]$/i.test(key) || document.querySelector("dialog[open]")) return;
+  // A menu keeps the focus after use, and would take `F` for "Full strength".
+  event.preventDefault();
+  if (repeat) return;
   const letter = key.toLowerCase();
   const place = Math.max("123456".indexOf(letter), "abcdef".indexOf(letter));
   if (place >= 0) board.choose(place);
@@ -50,8 +53,8 @@ function followShortcut({ key, target, ctrlKey, metaKey, altKey, repeat }) {
 
 setUpLanguages();
 setUpMatchPanel(match, trainedRules);
-byId("mode-play").addEventListener("click", () => enter("play"));
-byId("mode-learn").addEventListener("click", () => enter("learn"));
+byId("mode-play").addEventListener("click", () => active === modes.play || enter("play"));
+byId("mode-learn").addEventListener("click", () => active === modes.learn || enter("learn"));
 addEventListener("keydown", followShortcut);
 addEventListener("hashchange", followLink);
 followLink();

@@ -3,7 +3,7 @@
 /** @import { Setup } from "./link.js" */
 import { Game } from "../module/awale.js";
 import { percent } from "./board.js";
-import { lastMoveWords, note, noteRefusal, tell, tellResult } from "./commentary.js";
+import { lastMoveWords, note, refusalWords, tell, tellResult } from "./commentary.js";
 import { pause } from "./dom.js";
 import { t } from "./language.js";
 import { DEFAULT_LEVEL, HINT_LIMITS, LEVELS } from "./levels.js";
@@ -42,6 +42,7 @@ export class Match {
    */
   resume(changes = {}) {
     Object.assign(this, changes);
+    if (Object.keys(changes).length > 0) keepInAddress(this, "replaceState");
     this.#board.onChoose = (move) => this.#choose(move);
     this.#proceed(false);
   }
@@ -85,7 +86,7 @@ export class Match {
 
   /** @param {string} move */
   #choose(move) {
-    if (!this.game.legalMoves().includes(move)) return noteRefusal(this.game.state, move);
+    if (!this.game.legalMoves().includes(move)) return note(refusalWords(this.game.state, move), "bad");
     this.game.play(move);
     this.#proceed(true);
   }

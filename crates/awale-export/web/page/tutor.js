@@ -1,6 +1,7 @@
 /** @import { Board } from "./board.js" */
+/** @import { Words } from "./commentary.js" */
 import { Game } from "../module/awale.js";
-import { note, noteRefusal, tell } from "./commentary.js";
+import { note, refusalWords, tell } from "./commentary.js";
 import { byId, make, pause, setEnabled } from "./dom.js";
 import { inEveryLanguage, t } from "./language.js";
 import { LESSONS, LESSON_RULES } from "./lessons.js";
@@ -43,7 +44,7 @@ export class Tutor {
     this.#game = new Game(LESSON_RULES, fen);
     this.#board.onChoose = (move) => this.#choose(move, this.#work.signal);
     tell(() => t(`lesson.${id}.title`), () => t(`lesson.${id}.idea`));
-    this.#ask(() => t(`lesson.${id}.task`));
+    this.#ask(() => "");
   }
 
   suspend() {
@@ -59,7 +60,7 @@ export class Tutor {
     const move = this.#continuation()?.[0];
     if (!this.#awaitsPlayer || !move) return;
     this.#board.recommend(move);
-    note(() => t("tryMove", { move }), "task");
+    this.#noteTask(() => t("tryMove", { move }));
   }
 
   /** @param {number} index */
@@ -82,7 +83,7 @@ export class Tutor {
    */
   async #choose(move, signal) {
     const { id } = LESSONS[this.#index];
-    if (!this.#game.legalMoves().includes(move)) return noteRefusal(this.#game.state, move);
+    if (!this.#game.legalMoves().includes(move)) return this.#noteTask(refusalWords(this.#game.state, move), "bad");
     this.#awaitsPlayer = false;
     this.#drawPanel();
     await this.#play(move, signal);
@@ -92,15 +93,13 @@ export class Tutor {
       note(() => t("notQuite"), "bad");
       await pause(MISTAKE_MS, signal);
       this.#game.undo();
-      return this.#ask(() => `${t("tryAgain")} ${t(`lesson.${id}.task`)}`);
+      return this.#ask(() => t("tryAgain"));
     }
     if (rest) {
       await pause(LESSON_REPLY_MS, signal);
       await this.#play(rest[0], signal);
     }
-    if (rest.length > 1) {
-      return this.#ask(() => `${t("goOn", { move: rest[0] })} ${t(`lesson.${id}.task`)}`);
-    }
+    if (rest.length > 1) return this.#ask(() => t("goOn", { move: rest[0] }));
     remember("solved", [...this.#solved.add(id)].join(","));
     note(() => `✓ ${t(`lesson.${id}.done`)}`, "good");
     this.#drawPanel();
@@ -117,12 +116,22 @@ export class Tutor {
     this.#board.show(this.#game, "south", false);
   }
 
-  /** @param {() => string} task */
-  #ask(task) {
+  /** @param {Words} remark */
+  #ask(remark) {
     this.#awaitsPlayer = true;
     this.#board.show(this.#game, "south", true);
-    note(task, "task");
+    this.#noteTask(remark);
     this.#drawPanel();
+  }
+
+  /**
+   * The task is shown nowhere else, so it follows every remark.
+   * @param {Words} remark
+   * @param {"task" | "bad"} tone
+   */
+  #noteTask(remark, tone = "task") {
+    const { id } = LESSONS[this.#index];
+    note(() => `${remark()} ${t(`lesson.${id}.task`)}`.trim(), tone);
   }
 
   #drawPanel() {
