@@ -1,0 +1,117 @@
+//! From a sweep file to its runs, each with a checked config and a folder of its own.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use awale_env::random::stream;
+use awale_train::Config;
+use rand::Rng;
+use toml::Value;
+
+use crate::file::SweepFile;
+use crate::{Error, Run, Sweep};
+
+/// Well under the 255 bytes that file systems allow a name.
+const MAX_FOLDER_NAME: usize = 120;
+
+/// One choice of a value for each key of the grid.
+pub(crate) struct Point {
+    pub name: String,
+    pub values: Vec<Value>,
+}
+
+/// Every point and every run. All the points get their first seed before any gets its second.
+pub(crate) fn expand(
+    file: &SweepFile,
+    base: &Config,
+    folder: &Path,
+) -> Result<(Vec<Point>, Vec<Run>), Error> {
+    let points = points(file)?;
+    let seeds: Vec<Option<u64>> = match &file.seeds[..] {
+        [] => vec![None],
+        seeds => seeds.iter().copied().map(Some).collect(),
+    };
+    let (mut runs, mut folders) = (Vec::new(), HashSet::new());
+    for seed in seeds {
+        for (index, point) in points.iter().enumerate() {
+            let varied = file.grid.iter().zip(&point.values);
+            // In one go, so that a preset in the grid leaves the rule options of [set] alone.
+            let mut changes = file.set.clone();
+            changes.extend(varied.map(|((key, _), value)| format!("{key}={value}")));
+            changes.extend(seed.map(|seed| format!("seed={seed}")));
+            let config = base.clone().with(&changes)?;
+
+            let seed = config.get("seed").and_then(|seed| seed.parse().ok()).unwrap_or_default();
+            let name = format!("{}, seed {seed}", point.name);
+            let folder = folder.join(folder_name(&point.name)).join(format!("seed-{seed}"));
+            if !folders.insert(folder.clone()) {
+                return Err(Error::Setup(format!("`{name}` comes twice; list each value once")));
+            }
+            runs.push(Run { name, point: index, seed, folder, config });
+        }
+    }
+    Ok((points, runs))
+}
+
+fn points(file: &SweepFile) -> Result<Vec<Point>, Error> {
+    let sizes = file.grid.iter().map(|(_, values)| values.len());
+    if sizes.fold(file.seeds.len().max(1), usize::saturating_mul) > Sweep::MAX_RUNS {
+        return Err(Error::Setup(format!(
+            "the grid and the seeds make more than {} runs; split the sweep",
+            Sweep::MAX_RUNS
+        )));
+    }
+    let mut choices = vec![Vec::new()];
+    for (_, values) in &file.grid {
+        let extend = |chosen: Vec<Value>| {
+            values.iter().map(move |value| [&chosen[..], std::slice::from_ref(value)].concat())
+        };
+        choices = choices.into_iter().flat_map(extend).collect();
+    }
+    let point = |values: Vec<Value>| {
+        let varied = file.grid.iter().zip(&values);
+        let parts: Vec<_> = varied.map(|((key, _), v)| format!("{key}={}", label(v))).collect();
+        Point { name: if parts.is_empty() { "base".to_owned() } else { parts.join(" ") }, values }
+    };
+    Ok(choices.into_iter().map(point).collect())
+}
+
+/// A value as people say it: `gumbel`, `0.003`, `128x64`.
+pub(crate) fn label(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) if !items.is_empty() && items.iter().all(Value::is_integer) => {
+            items.iter().map(label).collect::<Vec<_>>().join("x")
+        }
+        other => other.to_string(),
+    }
+}
+
+/// A name that any file system takes, and that stays the same when the grid gains values.
+fn folder_name(point: &str) -> String {
+    let exact = point.to_lowercase().replace(' ', ",");
+    let safe = |c: char| if c.is_ascii_alphanumeric() || "._-=,".contains(c) { c } else { '_' };
+    let name: String = exact.chars().map(safe).take(MAX_FOLDER_NAME).collect();
+    if name == exact {
+        return name;
+    }
+    let bytes: Vec<u64> = point.bytes().map(u64::from).collect();
+    format!("{name}-{:08x}", stream(0, &bytes).next_u32())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_value_gives_one_short_folder_of_its_own() {
+        assert_eq!(folder_name("a.b=0.5 c=64x32"), "a.b=0.5,c=64x32");
+        let long = "k=".to_owned() + &"v".repeat(300);
+        let points = ["k=../../x", "k=..\\..\\x", "k=..:..:x", "k=é", &long, &format!("{long}w")];
+        let names: HashSet<String> = points.into_iter().map(folder_name).collect();
+        assert_eq!(names.len(), points.len());
+        for name in names {
+            assert!(name.len() < 140 && !name.contains(['/', '\\', ':']), "{name}");
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The two tables and the page that a sweep ends with.
+
+use awale_arena::{Rating, write_atomically};
+use awale_report::Report;
+
+use crate::{Error, Results, Sweep};
+
+pub(crate) fn write(sweep: &Sweep, results: &Results, baselines: &[Rating]) -> Result<(), Error> {
+    let files = [
+        ("results.csv", runs_csv(sweep, results)),
+        ("summary.csv", points_csv(sweep, results)),
+        ("report.html", report(sweep, results, baselines).to_html().into_bytes()),
+    ];
+    files.iter().try_for_each(|(name, bytes)| {
+        let path = sweep.folder().join(name);
+        write_atomically(&path, bytes).map_err(Error::write(&path))
+    })
+}
+
+fn runs_csv(sweep: &Sweep, results: &Results) -> Vec<u8> {
+    let rows = sweep.runs().iter().zip(&results.runs).map(|(run, result)| {
+        let folder = run.folder.strip_prefix(sweep.folder()).unwrap_or(&run.folder);
+        let mut row: Vec<String> = results.points[run.point].labels().collect();
+        row.push(result.seed.to_string());
+        row.push(if result.error.is_some() { "failed" } else { "done" }.to_owned());
+        row.extend([result.elo, result.elo_low, result.elo_high].map(elo_cell));
+        row.extend([result.iterations.to_string(), result.seconds.to_string()]);
+        row.extend([result.games.to_string(), folder.display().to_string()]);
+        row.push(result.error.clone().unwrap_or_default());
+        row
+    });
+    let columns = "seed status elo elo_low elo_high iterations_done seconds games folder error";
+    csv_bytes(sweep, columns, rows)
+}
+
+fn points_csv(sweep: &Sweep, results: &Results) -> Vec<u8> {
+    let rows = results.points.iter().map(|point| {
+        let elos = [point.elo_mean, point.elo_sd, point.elo_min, point.elo_max];
+        point.labels().chain([point.seeds.to_string()]).chain(elos.map(elo_cell)).collect()
+    });
+    csv_bytes(sweep, "seeds elo_mean elo_sd elo_min elo_max", rows)
+}
+
+fn elo_cell(elo: Option<f64>) -> String {
+    elo.map(|elo| format!("{elo:.1}")).unwrap_or_default()
+}
+
+/// A table whose first columns are the keys of the grid.
+fn csv_bytes(sweep: &Sweep, columns: &str, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+    let heading = sweep.keys.iter().cloned().chain(columns.split(' ').map(str::to_owned)).collect();
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in [heading].into_iter().chain(rows) {
+        writer.write_record(row.into_iter().map(inert)).expect("rows of one length");
+    }
+    writer.into_inner().expect("memory takes every write")
+}
+
+/// Keeps a spreadsheet from running a cell as a formula.
+fn inert(cell: String) -> String {
+    let runs = cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
+    if runs { format!("'{cell}") } else { cell }
+}
+
+fn report(sweep: &Sweep, results: &Results, baselines: &[Rating]) -> Report {
+    let mut title = format!("Sweep {}", sweep.name);
+    let failed = results.runs.iter().filter(|run| run.error.is_some()).count();
+    if failed > 0 {
+        title += &format!(" (without {failed} failed of {} runs)", results.runs.len());
+    }
+    let mut report = Report::new(title);
+    let mut curves = vec![Vec::new(); results.points.len()];
+    for (run, result) in sweep.runs().iter().zip(&results.runs) {
+        if let (Some(elo), Some(low), Some(high)) = (result.elo, result.elo_low, result.elo_high) {
+            report.add_rating(&run.name, elo, [low, high]);
+            curves[run.point].extend(awale_report::Run::load(&run.folder));
+        }
+    }
+    for (point, curves) in results.points.iter().zip(curves) {
+        report.add(&point.name, curves);
+        if let (Some(mean), Some(interval)) = (point.elo_mean, point.interval()) {
+            report.add_rating(
+                format!("{}, mean of {} seeds", point.name, point.seeds),
+                mean,
+                interval,
+            );
+        }
+    }
+    for (name, rating) in sweep.scale.baseline_names().zip(baselines) {
+        report.add_rating(name, rating.elo, rating.interval);
+    }
+    report
+}

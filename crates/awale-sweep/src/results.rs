@@ -1,0 +1,137 @@
+//! What a sweep found.
+
+use std::collections::BTreeMap;
+
+use awale_arena::Rating;
+use serde::Serialize;
+
+use crate::Sweep;
+use crate::grid::label;
+
+/// The ratings of a sweep's runs, and their spread over the seeds of each point.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Results {
+    /// The rules of the rating games.
+    pub rules: String,
+    /// The baseline that has 0 Elo.
+    pub anchor: String,
+    /// In the order of the grid.
+    pub points: Vec<PointResult>,
+    /// In the order of [`Sweep::runs`].
+    pub runs: Vec<RunResult>,
+}
+
+/// One point of the grid. Its figures are over the seeds that finished.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PointResult {
+    /// Its values, as in `search.simulations=16`.
+    pub name: String,
+    /// Its value for each key of the grid.
+    pub values: BTreeMap<String, toml::Value>,
+    /// The seeds that finished.
+    pub seeds: usize,
+    /// Their mean rating.
+    pub elo_mean: Option<f64>,
+    /// The standard deviation of their ratings, from two seeds up.
+    pub elo_sd: Option<f64>,
+    /// The lowest rating.
+    pub elo_min: Option<f64>,
+    /// The highest.
+    pub elo_max: Option<f64>,
+}
+
+/// One run. It has either a rating or an error.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RunResult {
+    /// The name of its point.
+    pub point: String,
+    /// Its seed.
+    pub seed: u64,
+    /// Its folder.
+    pub folder: String,
+    /// The iterations that it has had.
+    pub iterations: u64,
+    /// The time that they took.
+    pub seconds: f64,
+    /// Its games of self-play.
+    pub games: u64,
+    /// Its rating.
+    pub elo: Option<f64>,
+    /// The low end of the rating's 95% interval.
+    pub elo_low: Option<f64>,
+    /// The high end.
+    pub elo_high: Option<f64>,
+    /// Why it failed.
+    pub error: Option<String>,
+}
+
+impl Results {
+    pub(crate) fn new(
+        sweep: &Sweep,
+        outcomes: impl Iterator<Item = Result<Rating, String>>,
+    ) -> Self {
+        let mut elos = vec![Vec::new(); sweep.points.len()];
+        let runs = sweep.runs().iter().zip(outcomes).map(|(run, outcome)| {
+            let (metrics, rating) = (run.last_metrics(), outcome.as_ref().ok().copied());
+            let last = |column| metrics.get(column).copied().unwrap_or_default();
+            elos[run.point].extend(rating.map(|rating| rating.elo));
+            RunResult {
+                point: sweep.points[run.point].name.clone(),
+                seed: run.seed,
+                folder: run.folder.display().to_string(),
+                iterations: last("iteration") as u64,
+                seconds: last("seconds"),
+                games: last("games") as u64,
+                elo: rating.map(|rating| rating.elo),
+                elo_low: rating.map(|rating| rating.interval[0]),
+                elo_high: rating.map(|rating| rating.interval[1]),
+                error: outcome.err(),
+            }
+        });
+        let runs = runs.collect();
+        let points = sweep.points.iter().zip(&elos).map(|(point, elos)| {
+            let values = sweep.keys.iter().cloned().zip(point.values.iter().cloned()).collect();
+            PointResult::new(point.name.clone(), values, elos)
+        });
+        Self {
+            rules: sweep.scale.rules().to_string(),
+            anchor: sweep.scale.baseline_names().take(1).collect(),
+            points: points.collect(),
+            runs,
+        }
+    }
+}
+
+impl PointResult {
+    fn new(name: String, values: BTreeMap<String, toml::Value>, elos: &[f64]) -> Self {
+        let seeds = elos.len();
+        let mean = elos.iter().sum::<f64>() / seeds as f64;
+        let squares: f64 = elos.iter().map(|elo| (elo - mean).powi(2)).sum();
+        Self {
+            name,
+            values,
+            seeds,
+            elo_mean: (seeds > 0).then_some(mean),
+            elo_sd: (seeds > 1).then(|| (squares / (seeds - 1) as f64).sqrt()),
+            elo_min: elos.iter().copied().reduce(f64::min),
+            elo_max: elos.iter().copied().reduce(f64::max),
+        }
+    }
+
+    pub(crate) fn labels(&self) -> impl Iterator<Item = String> {
+        self.values.values().map(label)
+    }
+
+    /// The 95% interval of the mean over seeds, by Student's t.
+    pub(crate) fn interval(&self) -> Option<[f64; 2]> {
+        let (mean, deviation, seeds) = (self.elo_mean?, self.elo_sd?, self.seeds as f64);
+        // The series is within 0.5% of the quantile from five degrees of freedom up.
+        let series = 1.96 + 2.4 / (seeds - 1.0) + 3.0 / (seeds - 1.0).powi(2);
+        let t = [12.706, 4.303, 3.182, 2.776].get(self.seeds - 2).copied().unwrap_or(series);
+        let margin = t * deviation / seeds.sqrt();
+        Some([mean - margin, mean + margin])
+    }
+}

@@ -1,0 +1,200 @@
+//! A sweep from end to end: open, train, conclude.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use awale_train::{Config, Metrics, read_toml};
+
+use crate::file::SweepFile;
+use crate::grid::{self, Point};
+use crate::rating::Scale;
+use crate::{Error, Results, Run, advance, outputs};
+
+const DEFAULT_BASE: &str = "quick";
+
+/// Why runs failed, by their index in [`Sweep::runs`].
+pub type Failures = BTreeMap<usize, String>;
+
+/// What has just happened to a run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// It starts or resumes.
+    Started,
+    /// It saved an iteration.
+    Iteration(&'a Metrics),
+    /// It is done.
+    Finished,
+    /// It failed for this reason, and the sweep goes on.
+    Failed(&'a str),
+}
+
+/// A sweep, open in its folder. No other can open the folder while this lives.
+pub struct Sweep {
+    pub(crate) name: String,
+    pub(crate) keys: Vec<String>,
+    pub(crate) points: Vec<Point>,
+    pub(crate) scale: Scale,
+    runs: Vec<Run>,
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Sweep {
+    /// The most runs in a sweep.
+    pub const MAX_RUNS: usize = 1000;
+
+    /// Reads a sweep file and checks every run's config. `built_in` is as for [`Config::load`].
+    /// The folder is `runs/` and the file's name, unless `out` is given.
+    pub fn open(path: &Path, built_in: &[(&str, &str)], out: Option<&Path>) -> Result<Self, Error> {
+        let name = path.file_stem().unwrap_or_default();
+        let folder = out.map_or_else(|| Path::new("runs").join(name), Path::to_owned);
+        let text = read_toml(path)?;
+        let plan = || -> Result<_, Error> {
+            let file = SweepFile::parse(&text)?;
+            let base = load_base(file.base.as_deref().unwrap_or(DEFAULT_BASE), path, built_in)?;
+            let (points, runs) = grid::expand(&file, &base, &folder)?;
+            let scale = Scale::new(file.rating, *runs[0].config.rules())?;
+            Ok((file.grid.into_iter().map(|(key, _)| key).collect(), points, runs, scale))
+        };
+        let (keys, points, runs, scale) =
+            plan().map_err(|error| Error::Setup(format!("{}: {error}", path.display())))?;
+        runs.iter().try_for_each(Run::check_folder)?;
+        let (name, _lock) = (name.to_string_lossy().into_owned(), claim(&folder)?);
+        Ok(Self { name, keys, points, scale, runs, folder, _lock })
+    }
+
+    /// The folder that holds the runs and the results.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Every run, in the order of training.
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    /// What a user should be told before it starts, if anything.
+    pub fn warning(&self) -> Option<String> {
+        let rules = self.scale.rules();
+        self.runs.iter().any(|run| *run.config.rules() != rules).then(|| {
+            format!(
+                "every model is rated under `{rules}`, though some learn other rules; \
+                 `rating.rules` chooses which"
+            )
+        })
+    }
+
+    /// Trains the runs that are not done, `jobs` at a time, each on an equal share of rayon's
+    /// threads.
+    pub fn train(
+        &self,
+        jobs: usize,
+        stop: &Arc<AtomicBool>,
+        observe: impl Fn(&Run, Event<'_>) + Sync,
+    ) -> Result<Failures, Error> {
+        let jobs = jobs.clamp(1, self.runs.len());
+        let threads = (rayon::current_num_threads() / jobs).max(1);
+        let (next, failures) = (AtomicUsize::new(0), Mutex::new(Failures::new()));
+        let work = || {
+            while !stop.load(Ordering::Relaxed) {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(run) = self.runs.get(index) else { break };
+                if run.is_done() {
+                    continue;
+                }
+                observe(run, Event::Started);
+                match attempt(run, threads, stop, &observe) {
+                    Ok(()) => observe(run, Event::Finished),
+                    Err(_) if stop.load(Ordering::Relaxed) => {}
+                    Err(reason) => {
+                        observe(run, Event::Failed(&reason));
+                        failures.lock().expect("no holder panics").insert(index, reason);
+                    }
+                }
+            }
+        };
+        std::thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work))));
+        if stop.load(Ordering::Relaxed) {
+            return Err(Error::Interrupted);
+        }
+        Ok(failures.into_inner().expect("no holder panics"))
+    }
+
+    /// Rates the runs that are done, on rayon's threads, and writes `results.csv`, `summary.csv`
+    /// and `report.html`. `observe` gets the matches played so far, and their number in all.
+    pub fn conclude(
+        &self,
+        failures: &Failures,
+        stop: &Arc<AtomicBool>,
+        observe: impl FnMut(usize, usize),
+    ) -> Result<Results, Error> {
+        let entrant = |(index, run): (usize, &Run)| match failures.get(&index) {
+            Some(reason) => Err(reason.clone()),
+            None if !run.is_done() => Err("its model or its metrics are incomplete".to_owned()),
+            None => self.scale.entrant(run).map_err(|error| error.to_string()),
+        };
+        let entrants: Vec<_> = self.runs.iter().enumerate().map(entrant).collect();
+        let models: Vec<_> = entrants.iter().flatten().cloned().collect();
+        let (baselines, ratings) = self.scale.rate(&models, &self.folder, stop, observe)?;
+        let mut ratings = ratings.into_iter();
+        let outcomes = entrants
+            .into_iter()
+            .map(|entrant| entrant.map(|_| ratings.next().expect("a rating for each model")));
+        let results = Results::new(self, outcomes);
+        outputs::write(self, &results, &baselines)?;
+        Ok(results)
+    }
+}
+
+/// A file beside the sweep file, or else a built-in config.
+fn load_base(base: &str, sweep: &Path, built_in: &[(&str, &str)]) -> Result<Config, Error> {
+    let beside = sweep.with_file_name(base);
+    let built = built_in.iter().find(|(name, _)| name.eq_ignore_ascii_case(base));
+    let is_a_name = !base.contains(['/', '\\', '.']) && !beside.is_file();
+    Ok(match built {
+        Some((_, text)) if is_a_name => Config::parse(text)?,
+        None if is_a_name => {
+            let names: Vec<&str> = built_in.iter().map(|&(name, _)| name).collect();
+            let unknown = awale_env::spec::unknown("built-in config", base, &names);
+            return Err(Error::Setup(format!("{unknown}, or the path of a TOML file")));
+        }
+        _ => Config::load(&beside, &[])?,
+    })
+}
+
+fn claim(folder: &Path) -> Result<File, Error> {
+    if folder.join("resume").join("state.bin").exists() {
+        let mend = "choose another folder with --out";
+        return Err(Error::Setup(format!("{} holds a single run: {mend}", folder.display())));
+    }
+    fs::create_dir_all(folder).map_err(Error::write(folder))?;
+    let lock = File::create(folder.join(".lock")).map_err(Error::write(folder))?;
+    lock.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => Error::Setup(format!(
+            "{} is in use by another sweep: stop it, or choose another folder with --out",
+            folder.display()
+        )),
+        TryLockError::Error(cause) => Error::write(folder)(cause),
+    })?;
+    Ok(lock)
+}
+
+/// Trains one run to its end. Not even a panic in it stops the others.
+fn attempt(
+    run: &Run,
+    threads: usize,
+    stop: &AtomicBool,
+    observe: &(impl Fn(&Run, Event<'_>) + Sync),
+) -> Result<(), String> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|error| format!("cannot start its threads: {error}"))?;
+    let report = |metrics: &Metrics| observe(run, Event::Iteration(metrics));
+    let train = || pool.install(|| advance(&run.config, &run.folder, None, stop, report));
+    let trained = catch_unwind(AssertUnwindSafe(train)).map_err(|_| "the trainer crashed")?;
+    trained.map_err(|error| error.to_string())
+}

@@ -1,0 +1,177 @@
+//! `awale sweep`.
+
+mod common;
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::Duration;
+
+use common::{Sandbox, refused};
+use serde_json::Value;
+
+const TINY: &str = "iterations = 2\nnetwork.hidden = [16]\nself_play.games = 8\n\
+                    search.simulations = 4\nlearner.batch_size = 64\nevaluation.every = 0\n\
+                    evaluation.final_games = 0\n";
+const RATING: &str = "[rating]\ngames = 10\nsimulations = 0\nbaselines = 'random'\n";
+
+/// A sandbox with the sweep `plans/grid.toml`, whose base config lies beside it.
+fn sandbox(plan: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("plans")).unwrap();
+    sandbox.write("plans/tiny.toml", TINY);
+    write_plan(&sandbox, plan);
+    sandbox
+}
+
+fn write_plan(sandbox: &Sandbox, plan: &str) {
+    sandbox.write("plans/grid.toml", format!("base = 'tiny.toml'\n{plan}\n{RATING}"));
+}
+
+fn column(sandbox: &Sandbox, file: &str, name: &str) -> Vec<String> {
+    let mut reader = csv::Reader::from_path(sandbox.path(file)).unwrap();
+    let index = reader.headers().unwrap().iter().position(|column| column == name).unwrap();
+    reader.records().map(|row| row.unwrap()[index].to_owned()).collect()
+}
+
+#[test]
+fn every_point_and_seed_is_trained_as_train_would_and_rated() {
+    let sandbox = sandbox("seeds = [3, 5]\n[grid]\nnetwork.hidden = [[8], [16, 8]]");
+    let results = sandbox.json("sweep plans/grid.toml --jobs 2");
+    let file = "runs/grid/results.csv";
+    assert_eq!(column(&sandbox, file, "network.hidden"), ["8", "16x8", "8", "16x8"]);
+    assert_eq!(column(&sandbox, file, "seed"), ["3", "3", "5", "5"]);
+
+    let [first, second] = [1, 3].map(|run| results["runs"][run]["elo"].as_f64().unwrap());
+    let figure = |name: &str| results["points"][1][name].as_f64().unwrap();
+    assert!((figure("elo_mean") - (first + second) / 2.0).abs() < 1e-6);
+    assert!((figure("elo_sd") - (first - second).abs() / 2f64.sqrt()).abs() < 1e-6);
+    assert_eq!(column(&sandbox, "runs/grid/summary.csv", "seeds"), ["2", "2"]);
+    let page = sandbox.read_text("runs/grid/report.html");
+    assert!(page.contains("network.hidden=16x8, mean of 2 seeds"));
+
+    sandbox.run("train plans/tiny.toml --out alone --set seed=5 --set network.hidden=16,8");
+    let swept = sandbox.read("runs/grid/network.hidden=16x8/seed-5/model.safetensors");
+    assert_eq!(swept, sandbox.read("alone/model.safetensors"));
+}
+
+#[test]
+fn a_finished_sweep_repeats_no_work_and_a_larger_one_only_adds() {
+    let sandbox = sandbox("[grid]\nsearch.simulations = [2, 4]");
+    let results = sandbox.json("sweep plans/grid.toml --out out");
+    let kept = || sandbox.read("out/search.simulations=2/seed-0/metrics.csv");
+    let (metrics, matches) = (kept(), sandbox.read("out/.matches"));
+    assert_eq!(sandbox.json("sweep plans/grid.toml --out out"), results);
+    assert_eq!(sandbox.read("out/.matches"), matches);
+
+    sandbox.write("out/.matches", &matches[..matches.len() - 3]);
+    assert_eq!(sandbox.json("sweep plans/grid.toml --out out"), results);
+
+    write_plan(&sandbox, "[grid]\nsearch.simulations = [3, 2, 4]");
+    sandbox.run("sweep plans/grid.toml --out out");
+    assert_eq!(column(&sandbox, "out/results.csv", "status"), ["done"; 3]);
+    assert_eq!(kept(), metrics);
+
+    write_plan(&sandbox, "[set]\nlearner.reuse = 7\n[grid]\nsearch.simulations = [2]");
+    sandbox.refuses("sweep plans/grid.toml --out out", "`learner.reuse`");
+}
+
+#[test]
+fn a_failed_run_is_reported_and_the_others_are_rated() {
+    let sandbox = sandbox("[grid]\nevaluation.opponents = ['=1+1<b>', 'random']");
+    let output = sandbox.command("sweep plans/grid.toml --out out --json").output().unwrap();
+    let results: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(refused(output).contains("1 of the 2 runs failed"));
+    assert!(results["runs"][0]["elo"].is_null() && results["runs"][1]["elo"].is_number());
+    let cells = |name| column(&sandbox, "out/results.csv", name);
+    assert_eq!(cells("status"), ["failed", "done"]);
+    assert_eq!(cells("evaluation.opponents"), ["'=1+1<b>", "random"]);
+    assert!(cells("error")[0].contains("unknown player"));
+    assert!(sandbox.read_text("out/report.html").contains("1 failed of 2 runs"));
+}
+
+#[test]
+fn a_killed_sweep_ends_with_the_same_models() {
+    let sandbox = sandbox("seeds = 2\n[set]\niterations = 12");
+    let mut command = sandbox.command("sweep plans/grid.toml --out killed");
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    lines.find(|line| line.as_ref().unwrap().contains("seed 1")).unwrap().unwrap();
+    while !sandbox.path("killed/base/seed-1/model.safetensors").exists() {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    sandbox.run("sweep plans/grid.toml --out killed");
+    sandbox.run("sweep plans/grid.toml --out whole");
+    for file in ["base/seed-1/model.safetensors", "summary.csv"] {
+        assert_eq!(sandbox.read(&format!("killed/{file}")), sandbox.read(&format!("whole/{file}")));
+    }
+}
+
+#[test]
+fn max_seconds_bounds_a_run_over_all_its_resumptions() {
+    let plan = |seconds| format!("seeds = 1\n[set]\niterations = 1e6\nmax_seconds = {seconds}");
+    let sandbox = sandbox(&plan(0.3));
+    let results = sandbox.json("sweep plans/grid.toml --out out");
+    assert_eq!(sandbox.json("sweep plans/grid.toml --out out"), results);
+
+    let budget = results["runs"][0]["seconds"].as_f64().unwrap() + 0.1;
+    write_plan(&sandbox, &plan(budget));
+    sandbox.run("sweep plans/grid.toml --out out");
+    let seconds = column(&sandbox, "out/base/seed-0/metrics.csv", "seconds");
+    let late = seconds.iter().filter(|seconds| seconds.parse::<f64>().unwrap() >= budget);
+    assert_eq!(late.count(), 1, "{seconds:?}");
+}
+
+#[test]
+fn a_bad_file_is_refused_before_any_work() {
+    let many: Vec<u32> = (1..=40).collect();
+    let huge = format!("[grid]\niterations = {many:?}\nself_play.games = {many:?}");
+    let sandbox = sandbox("");
+    for (plan, cause) in [
+        ("", "nothing to sweep"),
+        ("seeds = [1, 1]", "comes twice"),
+        ("seeds = [-1]", "whole number"),
+        ("seeds = []", "one value or more"),
+        ("seeds = 2\ngrid.seed = [1]", "given twice"),
+        ("sedes = 2", "did you mean `seeds`"),
+        ("seeds = 2\niterations = 3", "under [set] or [grid]"),
+        ("seeds = [", "is not TOML"),
+        ("[grid]\nsearch.simulations = 4", "a list"),
+        ("[grid]\nsearch.simulatoins = [4]", "did you mean `search.simulations`"),
+        ("[grid]\nsearch.simulations = [4, 0]", "not `0`"),
+        ("set.iterations = 1\ngrid.iterations = [2]", "both [set] and [grid]"),
+        (&huge, "more than 1000 runs"),
+    ] {
+        write_plan(&sandbox, plan);
+        sandbox.refuses("sweep plans/grid.toml", cause);
+    }
+    sandbox.write("plans/grid.toml", "seeds = 2\nrating.baselines = ['gredy']");
+    sandbox.refuses("sweep plans/grid.toml", "did you mean `greedy`");
+    sandbox.write("plans/grid.toml", "seeds = 2\nbase = 'quik'");
+    sandbox.refuses("sweep plans/grid.toml", "did you mean `quick`");
+    sandbox.refuses("sweep missing.toml", "cannot read missing.toml");
+    assert!(!sandbox.path("runs").exists());
+}
+
+#[test]
+fn a_file_from_windows_reads_like_a_clean_one() {
+    let sandbox = sandbox("");
+    let plan = "\u{FEFF}Base = 'tiny.toml'\r\n[Grid]\r\n\"Rules.Preset\" = ['ABAPA']\r\n";
+    sandbox.write("plans/grid.toml", format!("{plan}{RATING}"));
+    assert_eq!(sandbox.json("sweep plans/grid.toml")["rules"], "abapa");
+}
+
+#[test]
+fn the_shipped_sweeps_are_valid() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    for name in ["smoke-sweep.toml", "search-sweep.toml"] {
+        let (file, sandbox) = (root.join("experiments").join(name), Sandbox::new());
+        let built_in = awale_cli::BUILT_IN_CONFIGS;
+        let sweep = awale_sweep::Sweep::open(&file, built_in, Some(&sandbox.path("out"))).unwrap();
+        assert!(sweep.runs().len() >= 4);
+    }
+}
