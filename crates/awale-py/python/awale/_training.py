@@ -1,0 +1,114 @@
+"""Training by self-play."""
+
+import csv
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from awale import _native
+
+StrPath: TypeAlias = str | os.PathLike[str]
+Progress: TypeAlias = Callable[[dict[str, float]], object]
+# From a model's bytes and a range of game numbers to the bytes of those games, in parts.
+GameSource: TypeAlias = Callable[[bytes, int, int], list[bytes]]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A run as `train` left it.
+
+    `finished` is false if `max_seconds` stopped it. `metrics` holds the columns of `metrics.csv`,
+    with NaN where an iteration has no value.
+    """
+
+    folder: Path
+    model: _native.Model
+    finished: bool
+    metrics: dict[str, NDArray[np.float64]] = field(repr=False)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+
+def train(
+    config: StrPath | None = None,
+    out: StrPath | None = None,
+    *,
+    overrides: Mapping[str, object] | None = None,
+    resume: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Trains an agent, as `awale train` does.
+
+    `config` is a TOML file or the name of a built-in one. It defaults to the run's own when
+    resuming, and else to "quick". `out` defaults to `runs/` and the config's name. `overrides`
+    changes its keys, as in `{"rules.preset": "abapa"}`. `progress` gets each iteration's metrics.
+    Ctrl-C keeps the iterations so far, and `resume=True` goes on from them.
+    """
+    return Training(config, out, overrides, resume).run(threads, progress)
+
+
+class Training:
+    """A checked config and a folder, ready to train on games from any source."""
+
+    def __init__(
+        self,
+        config: StrPath | None,
+        out: StrPath | None,
+        overrides: Mapping[str, object] | None,
+        resume: bool,
+    ) -> None:
+        if not isinstance(config, str | os.PathLike | None):
+            raise TypeError("`config` is a name or a path; give single keys as `overrides`")
+        if not isinstance(overrides, Mapping | None):
+            raise TypeError("`overrides` maps keys to values, as in {'iterations': 50}")
+        name = "quick" if config is None else config
+        self.folder = Path("runs", Path(name).stem) if out is None else Path(out)
+        self.resume = resume
+        stored = self.folder if resume and config is None else None
+        self.config = _native.resolve_config(name, stored, list(_assignments(overrides or {})))
+
+    def run(
+        self, threads: int | None, progress: Progress | None, source: GameSource | None = None
+    ) -> Run:
+        """Trains to the end, or to `max_seconds`."""
+        if progress is not None and not callable(progress):
+            raise TypeError("`progress` is a function that takes the metrics, such as `print`")
+        model, finished = _native.train(
+            self.config, self.folder, self.resume, threads, progress, source
+        )
+        return Run(self.folder, model, finished, _read_metrics(self.folder / "metrics.csv"))
+
+
+def _assignments(overrides: Mapping[str, object], prefix: str = "") -> Iterator[str]:
+    for key, value in overrides.items():
+        if isinstance(value, Mapping):
+            yield from _assignments(value, f"{prefix}{key}.")
+        else:
+            # JSON spells numbers, texts, truth values and lists as TOML does.
+            yield f"{prefix}{key}={json.dumps(value, ensure_ascii=False, default=_plain)}"
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    raise TypeError(f"a config holds numbers, texts and lists, not {type(value).__name__}")
+
+
+def _read_metrics(path: Path) -> dict[str, NDArray[np.float64]]:
+    if not path.exists():
+        return {}
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        reader = csv.DictReader(file)
+        rows = list(reader)
+        names = reader.fieldnames or []
+    return {name: np.array([float(row[name] or "nan") for row in rows]) for name in names}

@@ -1,0 +1,67 @@
+"""One run whose games are played on the cluster, and whose learner stays here."""
+
+from collections.abc import Mapping
+from functools import lru_cache, partial
+from itertools import pairwise
+
+import ray
+from ray.exceptions import RayError
+
+from awale._native import SelfPlay, __version__
+from awale._training import Progress, Run, StrPath, Training
+from awale.ray import _cluster
+
+# A round ends with its slowest part, which more parts shorten. But each costs a call.
+_PARTS_PER_CPU = 2
+_LEAST_GAMES_PER_PART = 8
+
+
+def train(
+    config: StrPath | None = None,
+    out: StrPath | None = None,
+    *,
+    overrides: Mapping[str, object] | None = None,
+    resume: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    address: str | None = None,
+) -> Run:
+    """The same as `awale.train`, with the games played on every CPU of the cluster.
+
+    On like machines the model is byte for byte that of a local run, so either can resume the
+    other. `threads` are this machine's, for the learner and the evaluation.
+    """
+    training = Training(config, out, overrides, resume)
+    _cluster.connect(address)
+    return training.run(threads, progress, partial(_play_round, training.config))
+
+
+def _play_round(config: str, model: bytes, start: int, end: int) -> list[bytes]:
+    # Counted afresh, because nodes come and go. A game is the same in any part.
+    cpus = int(ray.cluster_resources().get("CPU", 0))
+    parts = max(1, min(_PARTS_PER_CPU * cpus, (end - start) // _LEAST_GAMES_PER_PART))
+    cuts = [start + (end - start) * part // parts for part in range(parts + 1)]
+    shared = ray.put(model)
+    tasks = [_remote_play.remote(__version__, config, shared, *part) for part in pairwise(cuts)]
+    try:
+        return ray.get(tasks)
+    except BaseException as error:
+        _cluster.cancel(tasks)
+        if isinstance(error, RayError):
+            raise RuntimeError(f"self-play failed: {_cluster.reason(error)}") from error
+        raise
+
+
+@lru_cache(maxsize=1)
+def _self_play(config: str) -> SelfPlay:
+    """Kept between tasks, because it may hold an endgame table."""
+    return SelfPlay(config)
+
+
+def play(version: str, config: str, model: bytes, start: int, end: int) -> bytes:
+    """On a worker: the games numbered from `start` up to `end`."""
+    with _cluster.on_worker(version):
+        return _self_play(config).play(model, start, end)
+
+
+_remote_play = ray.remote(num_cpus=1, max_retries=_cluster.RETRIES)(play)

@@ -1,0 +1,110 @@
+"""A sweep whose runs are trained on the cluster, in turns, and rated here."""
+
+import logging
+import operator
+import tempfile
+from collections import deque
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import ray
+from ray.exceptions import RayError
+
+from awale import _native
+from awale._sweeps import SweepResult, conclude
+from awale._training import StrPath
+from awale.ray import _cluster, _folders
+
+_log = logging.getLogger("awale.ray")
+# How often a waiting sweep looks for nodes that have joined.
+_POLL_SECONDS = 5.0
+
+
+def sweep(
+    file: StrPath,
+    out: StrPath | None = None,
+    *,
+    cpus_per_run: int = 1,
+    sync_seconds: float = 60.0,
+    threads: int | None = None,
+    address: str | None = None,
+) -> SweepResult:
+    """The same as `awale.sweep`, with as many runs at once as the cluster has room for.
+
+    A run's folder comes back to this machine about every `sync_seconds`, so a lost worker or a
+    Ctrl-C costs no more than that. `threads` are this machine's, for the rating.
+    """
+    if not 1 <= operator.index(cpus_per_run) <= 1024:
+        raise ValueError(f"`cpus_per_run` must be from 1 to 1024, not {cpus_per_run}")
+    if not sync_seconds >= 0:
+        raise ValueError(f"`sync_seconds` must be 0 or more, not {sync_seconds}")
+    if threads is not None and not 1 <= operator.index(threads) <= 1024:
+        raise ValueError(f"`threads` must be from 1 to 1024, not {threads}")
+    with closing(_native.Sweep(file, out)) as opened:
+        _cluster.connect(address)
+        return conclude(opened, _train(opened, cpus_per_run, sync_seconds), threads)
+
+
+def _train(opened: _native.Sweep, cpus: int, seconds: float) -> dict[int, str]:
+    """Trains the runs that are not done, and returns why any failed."""
+    runs = [(folder.resolve(), config) for folder, config in opened.runs()]
+    for folder, _ in runs:
+        _folders.recover(folder)
+    waiting = deque(run for run in range(len(runs)) if not opened.is_done(run))
+    turn = ray.remote(num_cpus=cpus, max_retries=_cluster.RETRIES)(take_turn)
+    running: dict[Any, int] = {}
+    failures = {}
+    try:
+        while waiting or running:
+            # Only what can start soon is sent, because each task carries a folder.
+            for _ in range(min(len(waiting), _room(cpus) + 1 - len(running))):
+                folder, config = runs[run := waiting.popleft()]
+                try:
+                    snapshot = _folders.pack(folder)
+                except OSError as error:
+                    failures[run] = str(error)
+                    continue
+                running[turn.remote(_native.__version__, config, snapshot, seconds, cpus)] = run
+            for task in ray.wait(list(running), timeout=_POLL_SECONDS)[0]:
+                folder, _ = runs[run := running.pop(task)]
+                try:
+                    if _collect(task, folder) and not opened.is_done(run):
+                        waiting.appendleft(run)
+                    else:
+                        _log.info("%s is done", folder)
+                except (RayError, OSError) as error:
+                    failures[run] = _cluster.reason(error)
+                    _log.info("%s failed: %s", folder, failures[run])
+    finally:
+        _cluster.cancel(running)
+    return failures
+
+
+def _collect(task: Any, folder: Path) -> bool:
+    """Stores what a turn did, and says whether it did anything."""
+    snapshot = ray.get(task)
+    if snapshot is not None:
+        _folders.replace(folder, snapshot)
+    return snapshot is not None
+
+
+def _room(cpus: int) -> int:
+    """How many runs of so many CPUs the cluster's nodes hold."""
+    nodes = ray.nodes()  # type: ignore[no-untyped-call]
+    sizes = [int(node["Resources"].get("CPU", 0)) for node in nodes if node["Alive"]]
+    # With no CPU at all, an autoscaler may be about to add some.
+    if 0 < max(sizes, default=0) < cpus:
+        raise ValueError(f"no node has {cpus} CPUs: lower `cpus_per_run` to {max(sizes)}")
+    return sum(size // cpus for size in sizes)
+
+
+def take_turn(
+    version: str, config: str, snapshot: _folders.Snapshot, seconds: float, threads: int
+) -> _folders.Snapshot | None:
+    """On a worker: the folder after about `seconds` more of training, unless none was left."""
+    with _cluster.on_worker(version), tempfile.TemporaryDirectory(prefix="awale-") as scratch:
+        _folders.unpack(snapshot, Path(scratch))
+        _native.advance(config, scratch, seconds, threads)
+        after = _folders.pack(Path(scratch))
+    return None if after == snapshot else after

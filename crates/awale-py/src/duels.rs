@@ -1,0 +1,171 @@
+//! Games in which Python plays one side and a player of ours the other: what the Gymnasium
+//! environments stand on.
+
+use std::sync::Arc;
+
+use awale_env::random::{Stream, stream};
+use awale_env::{Move, Moves, Outcome, Rules, Side, spec};
+use numpy::{PyArray1, PyArray2};
+use pyo3::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+
+use crate::arrays::{self, matrix};
+use crate::crew::supervise;
+use crate::error::{Raised, Result, whole};
+use crate::game::{Game, board_of, mask};
+use crate::player::{Bench, Contender};
+
+const MAX_GAMES: usize = 1 << 20;
+const SIDES: [(&str, Option<Side>); 3] =
+    [("south", Some(Side::South)), ("north", Some(Side::North)), ("random", None)];
+
+#[derive(Clone)]
+struct Duel {
+    game: awale_env::Game,
+    /// Python's side.
+    side: Side,
+    /// Whether Python lost by an illegal action.
+    forfeited: bool,
+    rng: Stream,
+}
+
+impl Duel {
+    fn new(rules: Rules, side: Option<Side>, mut rng: Stream) -> Self {
+        let side = side.unwrap_or_else(|| if rng.random() { Side::South } else { Side::North });
+        Self { game: awale_env::Game::new(rules), side, forfeited: false, rng }
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let played_out = self.game.winner().map(|winner| winner.outcome_for(self.side));
+        played_out.or(self.forfeited.then_some(Outcome::Loss))
+    }
+
+    fn awaits_reply(&self) -> bool {
+        self.game.mover() != self.side && self.outcome().is_none()
+    }
+}
+
+/// Boards, legal actions, rewards, whether each game is over, and whether by an illegal action.
+type View<'py> = (
+    Bound<'py, PyArray2<f32>>,
+    Bound<'py, PyArray2<f32>>,
+    Bound<'py, PyArray1<f32>>,
+    Bound<'py, PyArray1<bool>>,
+    Bound<'py, PyArray1<bool>>,
+);
+
+#[pyclass(module = "awale._native")]
+#[derive(Clone)]
+pub struct Duels {
+    opponent: Arc<Bench>,
+    rules: Rules,
+    side: Option<Side>,
+    count: usize,
+    /// Empty before the first reset, and after the opponent has failed or been interrupted.
+    duels: Vec<Duel>,
+}
+
+#[pymethods]
+impl Duels {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        count: i128,
+        opponent: &Contender,
+        rules: Option<&str>,
+        side: &str,
+    ) -> Result<Self> {
+        Ok(Self {
+            count: whole("num_envs", count, 1..=MAX_GAMES)?,
+            side: spec::choice("side", side, &SIDES)?,
+            rules: opponent.0.rules(py, rules)?,
+            opponent: Arc::clone(&opponent.0),
+            duels: Vec::new(),
+        })
+    }
+
+    #[getter]
+    fn rules(&self) -> String {
+        self.rules.to_string()
+    }
+
+    #[getter]
+    fn is_ready(&self) -> bool {
+        !self.duels.is_empty()
+    }
+
+    fn game(&self, index: usize) -> Result<Game> {
+        Ok(Game(self.duels.get(index).ok_or_else(not_ready)?.game.clone()))
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+        self.clone()
+    }
+
+    /// Restarts each game that has a seed.
+    fn reset<'py>(&mut self, py: Python<'py>, seeds: Vec<Option<u64>>) -> Result<View<'py>> {
+        if seeds.len() != self.count {
+            return Err(Raised::value(format!(
+                "expected {} seeds, got {}",
+                self.count,
+                seeds.len()
+            )));
+        }
+        let mut kept = std::mem::take(&mut self.duels).into_iter();
+        let restart = |seed: Option<u64>| {
+            let fresh = seed.map(|seed| Duel::new(self.rules, self.side, stream(seed, &[])));
+            fresh.or(kept.next()).ok_or_else(not_ready)
+        };
+        self.duels = seeds.into_iter().map(restart).collect::<Result<_>>()?;
+        self.reply(py)
+    }
+
+    /// Plays an action and its reply in each game. One that was over restarts instead.
+    fn step<'py>(&mut self, actions: &Bound<'py, PyAny>) -> Result<View<'py>> {
+        if !self.is_ready() {
+            return Err(not_ready());
+        }
+        for (duel, action) in self.duels.iter_mut().zip(arrays::actions(actions, self.count)?) {
+            if duel.outcome().is_some() {
+                *duel = Duel::new(self.rules, self.side, Stream::from_rng(&mut duel.rng));
+            } else {
+                duel.forfeited =
+                    Move::new(action.into()).is_none_or(|pit| duel.game.play(pit).is_err());
+            }
+        }
+        self.reply(actions.py())
+    }
+}
+
+impl Duels {
+    fn reply<'py>(&mut self, py: Python<'py>) -> Result<View<'py>> {
+        if self.duels.iter().any(Duel::awaits_reply) {
+            let (opponent, mut duels) =
+                (Arc::clone(&self.opponent), std::mem::take(&mut self.duels));
+            self.duels = supervise(py, opponent.threads(), move |stop| {
+                let awaiting = duels.par_iter_mut().filter(|duel| duel.awaits_reply());
+                awaiting.try_for_each(|duel| -> Result<()> {
+                    let pit = opponent.choose(&duel.game, Stream::from_rng(&mut duel.rng), stop)?;
+                    Ok(duel.game.play(pit)?)
+                })?;
+                Ok(duels)
+            })?;
+        }
+        let duels = || self.duels.iter();
+        let legal =
+            |duel: &Duel| if duel.forfeited { Moves::NONE } else { duel.game.legal_moves() };
+        Ok((
+            matrix(py, duels().map(|duel| board_of(duel.game.position(), duel.side)).collect()),
+            matrix(py, duels().map(|duel| mask(legal(duel))).collect()),
+            PyArray1::from_iter(py, duels().map(|duel| duel.outcome().map_or(0.0, Outcome::value))),
+            PyArray1::from_iter(py, duels().map(|duel| duel.outcome().is_some())),
+            PyArray1::from_iter(py, duels().map(|duel| duel.forfeited)),
+        ))
+    }
+}
+
+fn not_ready() -> Raised {
+    Raised::runtime("no game is under way: call reset() first")
+}

@@ -1,0 +1,109 @@
+//! The crates' errors as Python exceptions: `ValueError` for bad input, `OSError` for files, and
+//! `RuntimeError` for the rest.
+
+use std::fmt::Display;
+use std::io;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+/// An exception on its way to Python.
+pub struct Raised(PyErr);
+
+pub type Result<T, E = Raised> = std::result::Result<T, E>;
+
+impl Raised {
+    pub fn value(message: impl Display) -> Self {
+        Self(PyValueError::new_err(message.to_string()))
+    }
+
+    pub fn runtime(message: impl Display) -> Self {
+        Self(PyRuntimeError::new_err(message.to_string()))
+    }
+
+    /// The subclass of `OSError` that fits `cause`.
+    pub fn file(cause: &io::Error, message: impl Display) -> Self {
+        Self(io::Error::new(cause.kind(), message.to_string()).into())
+    }
+}
+
+/// An argument that must lie in `range`. Taking it wide lets a negative one be refused by name.
+pub fn whole<T>(name: &str, value: i128, range: RangeInclusive<T>) -> Result<T>
+where
+    T: FromStr + PartialOrd + Display,
+{
+    Ok(awale_env::spec::number(name, &value.to_string(), range)?)
+}
+
+/// A message of the command line, with its flags spelt as this package's arguments.
+fn with_arguments(message: impl Display) -> String {
+    message
+        .to_string()
+        .replace("add --resume", "pass resume=True")
+        .replace("with --out", "as `out`")
+}
+
+impl From<Raised> for PyErr {
+    fn from(raised: Raised) -> Self {
+        raised.0
+    }
+}
+
+impl From<PyErr> for Raised {
+    fn from(error: PyErr) -> Self {
+        Self(error)
+    }
+}
+
+impl From<awale_env::Error> for Raised {
+    fn from(error: awale_env::Error) -> Self {
+        Self::value(error)
+    }
+}
+
+impl From<awale_net::Error> for Raised {
+    fn from(error: awale_net::Error) -> Self {
+        match &error {
+            awale_net::Error::Read { cause, .. } => Self::file(cause, &error),
+            _ => Self::value(error),
+        }
+    }
+}
+
+impl From<awale_arena::Error> for Raised {
+    fn from(error: awale_arena::Error) -> Self {
+        use awale_arena::Error;
+        match error {
+            Error::Model(error) => error.into(),
+            Error::Player(_) | Error::Forfeit(_) => Self::runtime(error),
+            _ => Self::value(error),
+        }
+    }
+}
+
+impl From<awale_train::Error> for Raised {
+    fn from(error: awale_train::Error) -> Self {
+        use awale_train::Error;
+        match error {
+            Error::Arena(error) => error.into(),
+            Error::Io { ref cause, .. } => Self::file(cause, &error),
+            Error::Config(_) | Error::Run(_) => Self::value(with_arguments(error)),
+            _ => Self::runtime(error),
+        }
+    }
+}
+
+impl From<awale_sweep::Error> for Raised {
+    fn from(error: awale_sweep::Error) -> Self {
+        use awale_sweep::Error;
+        match error {
+            Error::Arena(error) => error.into(),
+            Error::Config(error) => error.into(),
+            Error::Write { ref cause, .. } => Self::file(cause, &error),
+            Error::Setup(_) => Self::value(with_arguments(error)),
+            _ => Self::runtime(error),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! `awale._native`: the Rust code under the Python package in `python/awale`.
+
+mod arrays;
+mod crew;
+mod drawing;
+mod duels;
+mod error;
+mod game;
+mod model;
+mod player;
+mod sweep;
+mod training;
+mod vec_env;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use pyo3::prelude::*;
+
+/// Runs the `awale` command, or `awale-eval`, and returns its exit code.
+#[pyfunction]
+fn command_line(py: Python<'_>, arguments: Vec<OsString>, eval: bool) -> u8 {
+    py.detach(|| {
+        let code = if eval { awale_cli::run_eval(arguments) } else { awale_cli::run(arguments) };
+        // Python's exit knows nothing of Rust's buffer.
+        let _ = std::io::stdout().flush();
+        code
+    })
+}
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        command_line,
+        duels::Duels,
+        game::Game,
+        model::Model,
+        player::{Contender, play_match},
+        sweep::{Sweep, advance},
+        training::{SelfPlay, resolve_config, train},
+        vec_env::{Step, VecEnv, step_natively},
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        awale_net::Simd::from_environment().map_err(crate::error::Raised::from)?;
+        module.add("__version__", env!("CARGO_PKG_VERSION"))
+    }
+}

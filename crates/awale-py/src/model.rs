@@ -1,0 +1,209 @@
+//! `awale.Model`.
+
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+
+use awale_arena::{Contender, load_model, write_atomically};
+use awale_env::{BOARD_LEN, MAX_SEEDS, Moves, Position, ROW, Side, spec};
+use awale_net::Network;
+use awale_search::Evaluator;
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArrayDyn};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+
+use crate::arrays::matrix;
+use crate::crew::supervise;
+use crate::error::{Raised, Result};
+
+/// Below this many rows, handing them to other threads takes longer than evaluating them.
+const ROWS_PER_TASK: usize = 256;
+
+#[derive(Clone, Copy)]
+enum Format {
+    Onnx,
+    Safetensors,
+    Web,
+    Js,
+}
+
+const FORMATS: [(&str, Format); 4] = [
+    ("onnx", Format::Onnx),
+    ("safetensors", Format::Safetensors),
+    ("web", Format::Web),
+    ("js", Format::Js),
+];
+
+/// A trained network, from the bytes of a model file. `Model.load` reads one from disk.
+#[pyclass(frozen, module = "awale")]
+pub struct Model {
+    pub model: awale_net::Model,
+    network: Network,
+}
+
+impl From<awale_net::Model> for Model {
+    fn from(model: awale_net::Model) -> Self {
+        Self { network: Network::new(&model), model }
+    }
+}
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(data: &[u8]) -> Result<Self> {
+        Ok(awale_net::Model::from_bytes(data)?.into())
+    }
+
+    /// Reads a model file, the newest model of a run, or the model of a named player.
+    #[staticmethod]
+    fn load(path: PathBuf) -> Result<Self> {
+        let named = || Contender::load(path.to_str().filter(|_| !path.exists())?).ok();
+        Ok(load_model(&path)
+            .or_else(|error| named().and_then(|c| c.model().cloned()).ok_or(error))?
+            .into())
+    }
+
+    /// The rules that it was trained under.
+    #[getter]
+    fn rules(&self) -> String {
+        self.model.rules().to_string()
+    }
+
+    /// The widths of the hidden layers.
+    #[getter]
+    fn hidden(&self) -> Vec<usize> {
+        self.model.hidden()
+    }
+
+    /// The number of weights and biases.
+    #[getter]
+    fn parameters(&self) -> usize {
+        self.model.parameters()
+    }
+
+    /// The policy `[n, 6]` and the value `[n]` for `board` `[n, 14]` and `legal` `[n, 6]`, without
+    /// search. One position may come without the first axis.
+    fn predict<'py>(
+        &self,
+        board: &Bound<'py, PyAny>,
+        legal: &Bound<'py, PyAny>,
+    ) -> Result<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+        let py = board.py();
+        let (boards, batch) = rows::<BOARD_LEN>("board", board)?;
+        let (masks, mask_batch) = rows::<ROW>("legal", legal)?;
+        if batch != mask_batch {
+            return Err(Raised::value("`board` and `legal` must have as many rows as each other"));
+        }
+        let read = |(row, (board, mask)): (usize, (&[f32; BOARD_LEN], &[f32; ROW]))| {
+            let bits = mask.iter().rev().fold(0, |bits, &pit| bits << 1 | u8::from(pit > 0.0));
+            Ok((position(row, board)?, Moves::from_bits(bits)))
+        };
+        let inputs = boards.iter().zip(&masks).enumerate().map(read).collect::<Result<Vec<_>>>()?;
+        let (policies, values) = self.evaluate(py, inputs)?;
+        let (policy, value) =
+            (matrix(py, policies).into_any(), PyArray1::from_vec(py, values).into_any());
+        Ok(if batch.is_some() {
+            (policy, value)
+        } else {
+            (policy.get_item(0)?, value.get_item(0)?)
+        })
+    }
+
+    /// Writes it as "onnx", "safetensors", "web" (a page to play on, which calls the agent `name`)
+    /// or "js". Without `format`, the path's ending decides.
+    #[pyo3(signature = (path, format = None, *, name = "Awale"))]
+    fn export(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        format: Option<&str>,
+        name: &str,
+    ) -> Result<()> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let format = format.unwrap_or(match ending.as_str() {
+            "html" | "htm" => "web",
+            "mjs" => "js",
+            ending => ending,
+        });
+        let format = spec::choice("format", format, &FORMATS)?;
+        py.detach(|| {
+            let bytes = match format {
+                Format::Onnx => awale_export::onnx(&self.model),
+                Format::Safetensors => self.model.to_bytes(),
+                Format::Web => awale_export::page(&self.model, name).into(),
+                Format::Js => awale_export::javascript(&self.model).into(),
+            };
+            write_atomically(&path, &bytes).map_err(|cause| {
+                Raised::file(&cause, format!("cannot write {}: {cause}", path.display()))
+            })
+        })
+    }
+
+    fn __bytes__(&self) -> Vec<u8> {
+        self.model.to_bytes()
+    }
+
+    fn __getnewargs__(&self) -> (Vec<u8>,) {
+        (self.model.to_bytes(),)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Model for {}, hidden layers {:?}>", self.model.rules(), self.model.hidden())
+    }
+}
+
+type Predictions = (Vec<[f32; ROW]>, Vec<f32>);
+
+impl Model {
+    fn evaluate(&self, py: Python<'_>, inputs: Vec<(Position, Moves)>) -> Result<Predictions> {
+        let predict = |network: &mut Network, &(position, legal): &(Position, Moves)| {
+            let evaluation = network.evaluate(position);
+            (if legal.is_empty() { [0.0; ROW] } else { evaluation.priors(legal) }, evaluation.value)
+        };
+        let mut network = self.network.clone();
+        if inputs.len() <= ROWS_PER_TASK {
+            return Ok(inputs.iter().map(|input| predict(&mut network, input)).unzip());
+        }
+        supervise(py, None, move |stop| {
+            let rows = inputs.par_iter().with_min_len(ROWS_PER_TASK);
+            let unless_stopped = |network: &mut Network, input| {
+                if stop.load(Ordering::Relaxed) {
+                    Default::default()
+                } else {
+                    predict(network, input)
+                }
+            };
+            Ok(rows.map_with(network, unless_stopped).unzip())
+        })
+    }
+}
+
+/// The rows of anything that NumPy reads as `[n, N]` or `[N]`, with `n` if it has that axis.
+fn rows<const N: usize>(
+    name: &str,
+    given: &Bound<'_, PyAny>,
+) -> Result<(Vec<[f32; N]>, Option<usize>)> {
+    let array = given.py().import("numpy")?.call_method1("require", (given, "float32", "CAE"))?;
+    let array = array.cast_into::<PyArrayDyn<f32>>().map_err(PyErr::from)?;
+    let batch = match *array.shape() {
+        [width] if width == N => None,
+        [batch, width] if width == N => Some(batch),
+        _ => {
+            let shape = array.getattr("shape")?;
+            return Err(Raised::value(format!(
+                "`{name}` must have the shape (n, {N}), not {shape}"
+            )));
+        }
+    };
+    Ok((array.to_vec().map_err(Raised::value)?.as_chunks().0.to_vec(), batch))
+}
+
+fn position(row: usize, board: &[f32; BOARD_LEN]) -> Result<Position> {
+    let counts = board.map(|seeds| seeds as u8);
+    let position = Position::from_board(counts, Side::South);
+    position.filter(|_| counts.map(f32::from) == *board).ok_or_else(|| {
+        Raised::value(format!(
+            "row {row} of `board` must hold whole seed counts, at most {MAX_SEEDS} in all: {board:?}"
+        ))
+    })
+}

@@ -1,0 +1,240 @@
+//! What `awale.Player` and `awale.evaluate` stand on.
+
+use std::ffi::CString;
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+
+use awale_arena::{Analysis, Error, Match, Player, PlayerFactory, Request, rules_for};
+use awale_env::random::{Stream, stream};
+use awale_env::{Move, Outcome, Rules, Side};
+use pyo3::exceptions::PyUserWarning;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+
+use crate::crew::{Caller, supervise};
+use crate::error::{Raised, Result, whole};
+use crate::game::{Game, action};
+use crate::model::Model;
+
+/// A Python function from a game to a move.
+#[derive(Clone)]
+struct Function {
+    name: String,
+    function: Arc<Py<PyAny>>,
+}
+
+impl Function {
+    fn ask(&self, py: Python<'_>, mut game: awale_env::Game) -> Result<Move> {
+        let answer = self.function.bind(py).call1((Game(game.clone()),))?;
+        let letter = answer.cast::<PyString>().ok().and_then(|text| text.extract::<char>().ok());
+        let played = match letter {
+            Some(letter) => game.play_letter(letter),
+            None => game.play(action(&answer)?),
+        };
+        played.map_err(|error| Raised::value(format!("{} chose an {error}", self.name)))?;
+        Ok(game.undo().expect("the move just played"))
+    }
+}
+
+impl PlayerFactory for Function {
+    fn player(&self, _: &Rules) -> Result<Box<dyn Player>, Error> {
+        Ok(Box::new(self.clone()))
+    }
+}
+
+impl Player for Function {
+    fn start_game(&mut self, _: Side, _: Stream) {}
+
+    fn analyze(&mut self, game: &awale_env::Game, _: &Request) -> Result<Analysis, Error> {
+        if game.end().is_some() {
+            return Err(Error::GameOver);
+        }
+        let (function, game) = (self.clone(), game.clone());
+        let chosen = Caller::current().call(move |py| Ok(function.ask(py, game)?));
+        chosen.map(Analysis::of_move).ok_or_else(|| Error::Player("Python raised".into()))
+    }
+}
+
+/// A player between moves, with the process and the rules that it was made for.
+type Spare = (u32, Rules, Box<dyn Player>);
+
+/// A contender with the players that it has made, which may be costly to make again.
+pub struct Bench {
+    contender: awale_arena::Contender,
+    is_function: bool,
+    idle: Mutex<Vec<Spare>>,
+}
+
+impl Bench {
+    /// The threads to play on unless told. One keeps the calls of a function in a fixed order.
+    pub fn threads(&self) -> Option<i128> {
+        self.is_function.then_some(1)
+    }
+
+    /// The rules that `rules` names, or else this player's own, with a warning if they differ.
+    pub fn rules(&self, py: Python<'_>, rules: Option<&str>) -> Result<Rules> {
+        let rules = resolve_rules(py, rules, std::slice::from_ref(&self.contender))?;
+        // One that cannot play under them should say so now.
+        self.with_player(&rules, |_| Ok(()))?;
+        Ok(rules)
+    }
+
+    /// A move that depends only on the game and on `rng`.
+    pub fn choose(
+        &self,
+        game: &awale_env::Game,
+        rng: Stream,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Move> {
+        self.with_player(game.rules(), |player| {
+            player.start_game(game.mover(), rng);
+            player.choose_with(game, &request(stop))
+        })
+    }
+
+    fn with_player<T>(
+        &self,
+        rules: &Rules,
+        work: impl FnOnce(&mut dyn Player) -> Result<T, Error>,
+    ) -> Result<T> {
+        let (process, idle) = (std::process::id(), || self.idle.lock().expect("no holder panics"));
+        // After a fork, an outside engine still belongs to the parent.
+        let fits = |(owner, made_for, _): &mut Spare| (*owner, &*made_for) == (process, rules);
+        let spare = idle().extract_if(.., fits).next();
+        let mut player = spare.map_or_else(|| self.contender.player(rules), |spare| Ok(spare.2))?;
+        let result = work(&mut *player)?;
+        idle().push((process, *rules, player));
+        Ok(result)
+    }
+}
+
+fn request(stop: &Arc<AtomicBool>) -> Request {
+    let mut request = Request::default();
+    request.stop = Some(Arc::clone(stop));
+    request
+}
+
+fn resolve_rules(
+    py: Python<'_>,
+    rules: Option<&str>,
+    contenders: &[awale_arena::Contender],
+) -> Result<Rules> {
+    let rules = rules.map_or_else(|| Ok(rules_for(contenders)), str::parse)?;
+    contenders.iter().filter_map(|c| c.warning(&rules)).try_for_each(|text| warn(py, &text))?;
+    Ok(rules)
+}
+
+/// Warns at the line that called the package's function.
+pub fn warn(py: Python<'_>, text: &str) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(text)?, 2)
+}
+
+/// A kind of player, checked and with its files loaded.
+#[pyclass(frozen, module = "awale._native")]
+pub struct Contender(pub Arc<Bench>);
+
+impl Contender {
+    fn of(contender: awale_arena::Contender, is_function: bool) -> Self {
+        Self(Arc::new(Bench { contender, is_function, idle: Mutex::default() }))
+    }
+
+    /// A copy of a game that is still on, for another thread.
+    fn unfinished(&self, game: &Bound<'_, Game>) -> Result<awale_env::Game> {
+        let copy = game.borrow().0.clone();
+        if let Some(text) = self.0.contender.warning(copy.rules()) {
+            warn(game.py(), &text)?;
+        }
+        if copy.end().is_some() { Err(Error::GameOver.into()) } else { Ok(copy) }
+    }
+}
+
+#[pymethods]
+impl Contender {
+    #[staticmethod]
+    fn load(py: Python<'_>, text: &str) -> Result<Self> {
+        Ok(Self::of(py.detach(|| awale_arena::Contender::load(text))?, false))
+    }
+
+    #[staticmethod]
+    fn of_model(name: &str, model: &Model, options: &str) -> Result<Self> {
+        Ok(Self::of(awale_arena::Contender::from_model(name, model.model.clone(), options)?, false))
+    }
+
+    #[staticmethod]
+    fn of_function(name: &str, function: Py<PyAny>) -> Self {
+        let function = Function { name: name.to_owned(), function: Arc::new(function) };
+        Self::of(awale_arena::Contender::new(name, function), true)
+    }
+
+    fn choose(&self, game: &Bound<'_, Game>, seed: u64, call: u64) -> Result<usize> {
+        let (py, bench, game) = (game.py(), Arc::clone(&self.0), self.unfinished(game)?);
+        supervise(py, None, move |stop| bench.choose(&game, stream(seed, &[call]), stop))
+            .map(Move::index)
+    }
+
+    fn analyze<'py>(&self, game: &Bound<'py, Game>, seed: u64) -> Result<Bound<'py, PyDict>> {
+        let (py, bench, game) = (game.py(), Arc::clone(&self.0), self.unfinished(game)?);
+        let mover = game.mover();
+        let analysis = supervise(py, None, move |stop| {
+            bench.with_player(game.rules(), |player| {
+                let mut request = request(stop);
+                request.every_move = true;
+                player.start_game(mover, stream(seed, &[]));
+                player.analyze(&game, &request)
+            })
+        })?;
+        let moves = analysis.moves.iter().map(|view| {
+            let (action, letter) = (view.pit.index(), view.pit.letter(mover));
+            (action, letter, view.prior, view.visits, view.value, view.proof.map(Outcome::name))
+        });
+        let fields = PyDict::new(py);
+        fields.set_item("action", analysis.best.index())?;
+        fields.set_item("best", analysis.best.letter(mover))?;
+        fields.set_item("value", analysis.value)?;
+        fields.set_item("verdict", analysis.proof.map(Outcome::name))?;
+        fields.set_item("pv", mover.letters(&analysis.line))?;
+        fields.set_item("nodes", analysis.nodes)?;
+        fields.set_item("moves", moves.collect::<Vec<_>>())?;
+        Ok(fields)
+    }
+}
+
+/// The fields of an `awale.MatchResult`.
+#[pyfunction]
+pub fn play_match<'py>(
+    py: Python<'py>,
+    players: [PyRef<'_, Contender>; 2],
+    rules: Option<&str>,
+    games: i128,
+    seed: i128,
+    opening_plies: i128,
+    threads: Option<i128>,
+) -> Result<Bound<'py, PyDict>> {
+    let threads = threads.or(players[0].0.threads()).or(players[1].0.threads());
+    let contenders = players.map(|player| player.0.contender.clone());
+    let rules = resolve_rules(py, rules, &contenders)?;
+    let mut settings = Match::new(rules, whole("games", games, 1..=Match::MAX_GAMES)?);
+    settings.seed = whole("seed", seed, 0..=u64::MAX)?;
+    settings.opening_plies = whole("opening_plies", opening_plies, 0..=Match::MAX_OPENING_PLIES)?;
+    let result = supervise(py, threads, move |stop| {
+        let [first, second] = &contenders;
+        Ok(settings.play_until(first, second, stop, |_| ControlFlow::Continue(()))?)
+    })?;
+
+    let (pairs, fields) = (result.pentanomial, PyDict::new(py));
+    let [elo_low, elo_high] = pairs.elo_interval();
+    fields.set_item("rules", rules.to_string())?;
+    fields.set_item("wins", result.wins)?;
+    fields.set_item("draws", result.draws)?;
+    fields.set_item("losses", result.losses)?;
+    fields.set_item("score", pairs.score())?;
+    fields.set_item("distinct_games", result.distinct_games)?;
+    fields.set_item("pentanomial", pairs.0)?;
+    fields.set_item("elo", pairs.elo())?;
+    fields.set_item("elo_low", elo_low)?;
+    fields.set_item("elo_high", elo_high)?;
+    fields.set_item("forfeits", result.forfeits)?;
+    fields.set_item("opponent_forfeits", result.opponent_forfeits)?;
+    Ok(fields)
+}

@@ -1,0 +1,148 @@
+//! `awale.VecEnv`.
+
+use numpy::PyArray1;
+use pyo3::prelude::*;
+
+use crate::arrays::{self, Shelf};
+use crate::crew::in_parallel;
+use crate::error::{Raised, Result, whole};
+
+/// Over a gigabyte, with the games' histories.
+const MAX_GAMES: usize = 1 << 22;
+/// The largest batch that `awale_env` steps without rayon.
+const SERIAL_GAMES: usize = 8192;
+
+/// The arrays of one step, with a row for each game. They belong to the caller, and never change.
+#[pyclass(frozen, get_all, module = "awale")]
+pub struct Step {
+    /// float32 `[n, 14]`: the mover's pits, the opponent's, the mover's store, the opponent's.
+    board: Py<PyAny>,
+    /// float32 `[n, 6]`: 1 for each legal action, else 0.
+    legal: Py<PyAny>,
+    /// float32 `[n]`: for the player who just moved, 1 for a win, -1 for a loss, else 0.
+    reward: Py<PyAny>,
+    /// bool `[n]`: whether the game ended. If so, it has already restarted in `board`.
+    done: Py<PyAny>,
+    /// float32 `[n, 14]`: the last board of a game that is done, as the player who would have moved
+    /// next sees it. Other rows are zeros.
+    final_board: Py<PyAny>,
+}
+
+#[pymethods]
+impl Step {
+    #[new]
+    fn new(
+        board: Py<PyAny>,
+        legal: Py<PyAny>,
+        reward: Py<PyAny>,
+        done: Py<PyAny>,
+        final_board: Py<PyAny>,
+    ) -> Self {
+        Self { board, legal, reward, done, final_board }
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyTuple>> {
+        (&self.board, &self.legal, &self.reward, &self.done, &self.final_board).into_pyobject(py)
+    }
+}
+
+/// `n` games that are stepped together and restart by themselves.
+#[pyclass(module = "awale")]
+pub struct VecEnv {
+    env: awale_env::VecEnv,
+    boards: Shelf,
+    masks: Shelf,
+}
+
+#[pymethods]
+impl VecEnv {
+    #[new]
+    #[pyo3(signature = (n, rules = "awale"))]
+    fn new(n: i128, rules: &str) -> Result<Self> {
+        Ok(Self::of(awale_env::VecEnv::new(rules.parse()?, whole("n", n, 1..=MAX_GAMES)?)))
+    }
+
+    /// The rules in force.
+    #[getter]
+    fn rules(&self) -> String {
+        self.env.rules().to_string()
+    }
+
+    /// Puts every game back at its start.
+    fn reset(this: &Bound<'_, Self>) -> Result<Step> {
+        Self::change(this, |env| {
+            env.reset();
+            Ok(())
+        })
+    }
+
+    /// Plays one action, 0 to 5 in the mover's row, in each game. If any is refused, none is played.
+    fn step(this: &Bound<'_, Self>, actions: &Bound<'_, PyAny>) -> Result<Step> {
+        let games = this.try_borrow().map_err(|_| busy())?.env.len();
+        let actions = arrays::actions(actions, games)?;
+        Self::change(this, |env| {
+            let mut step = || env.step(&actions);
+            Ok(if games > SERIAL_GAMES { in_parallel(step)? } else { step() }?)
+        })
+    }
+
+    fn __len__(&self) -> usize {
+        self.env.len()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("VecEnv({}, rules='{}')", self.env.len(), self.env.rules())
+    }
+
+    fn __copy__(&self) -> Self {
+        Self::of(self.env.clone())
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+        self.__copy__()
+    }
+}
+
+impl VecEnv {
+    fn of(env: awale_env::VecEnv) -> Self {
+        Self { env, boards: Shelf::default(), masks: Shelf::default() }
+    }
+
+    /// Changes the games without the GIL, and copies out what they then show.
+    fn change(
+        this: &Bound<'_, Self>,
+        change: impl FnOnce(&mut awale_env::VecEnv) -> Result<()> + Send,
+    ) -> Result<Step> {
+        let (py, mut this) = (this.py(), this.try_borrow_mut().map_err(|_| busy())?);
+        let Self { env, boards, masks } = &mut *this;
+        let [board, legal, final_board] = py.detach(|| -> Result<_> {
+            change(env)?;
+            Ok([
+                boards.copy(env.boards()),
+                masks.copy(env.masks()),
+                boards.copy_sparse(env.final_boards(), env.done()),
+            ])
+        })?;
+        Ok(Step {
+            board: board.into_array(py)?,
+            legal: legal.into_array(py)?,
+            reward: PyArray1::from_slice(py, env.rewards()).into_any().unbind(),
+            done: PyArray1::from_slice(py, env.done()).into_any().unbind(),
+            final_board: final_board.into_array(py)?,
+        })
+    }
+}
+
+/// Plays rows of `games` actions from the start with no Python in between: the yardstick for
+/// `VecEnv.step`.
+#[pyfunction]
+pub fn step_natively(games: i128, actions: &[u8]) -> Result<()> {
+    let games = whole("games", games, 1..=SERIAL_GAMES)?;
+    let mut env = awale_env::VecEnv::new(Default::default(), games);
+    Ok(actions.chunks(games).try_for_each(|row| std::hint::black_box(&mut env).step(row))?)
+}
+
+fn busy() -> Raised {
+    Raised::runtime("another thread is stepping this VecEnv: give each thread its own")
+}

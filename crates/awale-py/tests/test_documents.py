@@ -1,0 +1,28 @@
+"""The notebooks and the manual's examples run."""
+
+import re
+from pathlib import Path
+
+import nbclient
+import nbformat
+import pytest
+
+NOTEBOOKS = sorted((Path(__file__).parents[3] / "notebooks").glob("*.ipynb"))
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_runs_and_plots(path, tmp_path, monkeypatch):
+    monkeypatch.setenv("AWALE_NOTEBOOK_SMALL", "1")
+    notebook = nbformat.read(path, as_version=4)
+    nbclient.execute(notebook, cwd=tmp_path, timeout=600)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any("image/png" in output.get("data", {}) for output in outputs)
+
+
+def test_the_manuals_examples_run(repository, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manual = (repository / "docs" / "python.md").read_text()
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), names)
+    assert names["result"].wins > 0
+    assert (tmp_path / "agent.onnx").exists()

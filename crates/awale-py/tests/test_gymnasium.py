@@ -1,0 +1,92 @@
+import copy
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.error import ResetNeeded
+from gymnasium.utils.env_checker import check_env
+
+import awale
+
+NAME = "awale:awale/Awale-v0"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("side", ["south", "north", "random"])
+def test_it_passes_check_env_against_every_kind_of_player(side, run):
+    players = ["random", "minimax:depth=2", run.model, awale.Player(run, sims=0)]
+    for opponent in [*players, lambda game: game.actions[0]]:
+        check_env(gymnasium.make(NAME, opponent=opponent, side=side).unwrapped)
+
+
+@pytest.mark.parametrize("side", ["south", "north"])
+def test_the_view_and_the_reward_are_the_agents(side):
+    env, search = gymnasium.make(NAME, side=side), awale.Player("minimax:depth=6")
+    (board, info), over = env.reset(seed=0), False
+    while not over:
+        game = env.unwrapped.game
+        assert game.mover == side
+        assert (board == game.board).all()
+        assert (info["action_mask"] == game.legal).all()
+        board, reward, over, _, info = env.step(search.choose(game))
+    assert reward == 1
+    assert board[12] > board[13]
+    with pytest.raises(ResetNeeded):
+        env.step(0)
+
+
+def test_an_illegal_action_loses_and_an_impossible_one_raises():
+    env = gymnasium.make(NAME, opponent=lambda game: 0)
+    env.reset()
+    env.step(0)
+    with pytest.raises(ValueError, match="0 to 5"):
+        env.step(6)
+    _, reward, over, _, info = env.step(0)
+    assert (reward, over, info["illegal_action"]) == (-1, True, True)
+
+
+def test_a_copy_plays_on_alike_and_apart():
+    env = gymnasium.make(NAME)
+    env.reset(seed=0)
+    env.step(0)
+    twin = copy.deepcopy(env)
+    np.testing.assert_equal(twin.step(1), env.step(1))
+
+
+def test_an_opponent_that_raises_calls_for_a_reset():
+    env = gymnasium.make(NAME, opponent=lambda game: 1 / 0)
+    env.reset()
+    with pytest.raises(ZeroDivisionError):
+        env.step(0)
+    with pytest.raises(ResetNeeded):
+        env.step(0)
+    assert env.reset()[0].sum() == 48
+
+
+def test_the_vector_environment_acts_as_gymnasiums_own_would():
+    options = {"num_envs": 4, "opponent": lambda game: game.actions[-1], "side": "north"}
+    ours = gymnasium.make_vec(NAME, **options)
+    theirs = gymnasium.make_vec(NAME, vectorization_mode="sync", **options)
+    assert isinstance(ours, awale.gymnasium.AwaleVectorEnv)
+    assert ours.metadata["autoreset_mode"] == gymnasium.vector.AutoresetMode.NEXT_STEP
+    rng, ended = np.random.default_rng(0), 0
+    np.testing.assert_equal(result := ours.reset(seed=0), theirs.reset(seed=0))
+    for _ in range(200):
+        actions = (rng.random((4, 6)) + 0.9 * result[-1]["action_mask"]).argmax(axis=1)
+        np.testing.assert_equal(result := ours.step(actions), theirs.step(actions))
+        ended += result[2].sum()
+    assert ended > 8
+    mask = np.array([True, False, False, True])
+    boards = [env.reset(options={"reset_mask": mask})[0] for env in (ours, theirs)]
+    np.testing.assert_equal(*boards)
+
+
+def test_each_game_has_chance_of_its_own_from_the_seed():
+    def boards(seed):
+        env = gymnasium.make_vec(NAME, 64, opponent="random", side="random")
+        env.reset(seed=seed)
+        return env.step(np.full(64, 5))[0]
+
+    assert (boards(1) == boards(1)).all()
+    assert (boards(1) != boards(2)).any()
+    assert len(np.unique(boards(1), axis=0)) > 12

@@ -1,0 +1,118 @@
+import dataclasses
+import pickle
+import threading
+
+import numpy as np
+import onnxruntime
+import pytest
+
+import awale
+from awale import Game, Model, Player
+
+
+def test_evaluate_plays_the_match_of_the_command(command):
+    [expected] = command("eval", "greedy", "minimax:depth=1", "--games", 30, "--seed", 5)
+    result = dataclasses.asdict(awale.evaluate("greedy", "minimax:depth=1", games=30, seed=5))
+    for field in ["opponent", "wins", "draws", "losses", "pentanomial", "elo", "elo_low"]:
+        assert result[field] == pytest.approx(expected[field])
+
+
+def test_analyze_gives_the_view_of_the_command(run, command):
+    expected = command("analyze", f"{run.folder}:sims=50", "--moves", "Ff")
+    for source in [run, run.folder, run.model, f"{run.folder}:sims=9", Player(run.model, sims=9)]:
+        analysis = pickle.loads(pickle.dumps(Player(source, sims=50))).analyze(Game(moves="Ff"))
+        assert (analysis.best, analysis.pv) == (expected["best"], expected["pv"])
+        assert [m.visits for m in analysis.moves] == [m["visits"] for m in expected["moves"]]
+
+
+def test_a_function_plays_as_the_model_behind_it(run):
+    threads = set()
+
+    def agent(game):
+        threads.add(threading.current_thread())
+        return run.model.predict(game.board, game.legal)[0].argmax()
+
+    result = awale.evaluate(agent, "random", games=20, threads=3)
+    native = awale.evaluate(Player(run.model, sims=0), "random", games=20)
+    assert dataclasses.replace(result, player=native.player) == native
+    assert (result.player, threads) == ("agent", {threading.current_thread()})
+
+
+def test_a_function_may_call_the_package_and_spoil_its_game():
+    search = Player("minimax:depth=4")
+
+    def agent(game):
+        letter = search.analyze(game).best
+        game.play(letter)
+        return letter
+
+    assert awale.evaluate(agent, "random", games=6).score > 0.8
+
+
+@pytest.mark.parametrize(
+    ("agent", "error", "message"),
+    [
+        (lambda game: 1 / 0, ZeroDivisionError, "division"),
+        (lambda game: 0, ValueError, "<lambda> chose an illegal move"),
+        (lambda game: None, TypeError, "0 to 5"),
+        (7, TypeError, "a player is"),
+        ("gredy", ValueError, "did you mean `greedy`"),
+        ("no/such/run", FileNotFoundError, "no/such/run"),
+    ],
+)
+def test_a_bad_player_raises(agent, error, message):
+    with pytest.raises(error, match=message):
+        awale.evaluate(agent, "random", games=10)
+
+
+@pytest.mark.parametrize("name", ["games", "seed", "opening_plies", "threads"])
+def test_negative_numbers_are_refused_by_name(name):
+    with pytest.raises(ValueError, match=f"`{name}` must be"):
+        awale.evaluate("random", "random", **{name: -1})
+
+
+def test_choices_follow_the_seed():
+    def choices(seed):
+        player = Player("random", seed=seed)
+        return [player.choose(Game()) for _ in range(60)]
+
+    assert choices(1) == choices(1) != choices(2)
+    assert set(choices(1)) == set(range(6))
+    with pytest.raises(ValueError, match="game is over"):
+        Player("random").choose(Game(fen="0-0-0-0-0-0-0-0-0-0-0-0-24-24-S"))
+
+
+def test_other_rules_draw_a_warning(run):
+    with pytest.warns(UserWarning, match="trained under"):
+        awale.evaluate(Player(run, sims=0), "random", games=2, rules="awari:seeds_per_pit=3")
+
+
+def test_predictions_match_the_exported_graph(run, tmp_path):
+    env, rng = awale.VecEnv(600), np.random.default_rng(0)
+    step = env.reset()
+    for _ in range(30):
+        step = env.step((rng.random((600, 6)) + step.legal).argmax(axis=1))
+    step.legal[0] = 0
+    run.model.export(tmp_path / "agent.onnx")
+    session = onnxruntime.InferenceSession(tmp_path / "agent.onnx")
+    expected = session.run(["policy", "value"], {"board": step.board, "legal": step.legal})
+    ours = run.model.predict(np.asfortranarray(step.board), step.legal.astype(bool))
+    for mine, theirs in zip(ours, expected, strict=True):
+        np.testing.assert_allclose(mine, theirs, atol=1e-4)
+
+
+@pytest.mark.parametrize("board", [[4] * 13, [-1] * 14, [0.5] * 14, [np.nan] * 14, [90] * 14])
+def test_an_impossible_board_is_refused(run, board):
+    with pytest.raises(ValueError, match="`board` must"):
+        run.model.predict(board, [1] * 6)
+
+
+def test_a_model_survives_its_file(run, tmp_path):
+    run.model.export(tmp_path / "agent.safetensors")
+    assert bytes(Model.load(tmp_path / "agent.safetensors")) == bytes(run.model)
+    run.model.export(tmp_path / "agent.html", name="Ama")
+    assert "Ama" in (tmp_path / "agent.html").read_text()
+    with pytest.raises(ValueError, match="unknown format"):
+        run.model.export(tmp_path / "agent.bin")
+    with pytest.raises(ValueError, match="cannot use the model"):
+        Model.load(tmp_path / "agent.html")

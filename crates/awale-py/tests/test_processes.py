@@ -1,0 +1,74 @@
+"""Signals, forks and missing libraries, each in a process of its own."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+PATIENCE = 120
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "awale.evaluate('minimax:depth=40', 'random')",
+        "awale.evaluate(lambda game: game.actions[0], 'random', games=1_000_000)",
+        "awale.Player('rollout:ms=1000000').analyze(awale.Game())",
+        "awale.train('smoke', overrides={'iterations': 10**7})",
+        "awale.sweep('long.toml')",
+        "awale.gymnasium.AwaleEnv('minimax:depth=40', side='north').reset()",
+    ],
+)
+def test_ctrl_c_stops_a_long_call(call, tmp_path):
+    (tmp_path / "long.toml").write_text("base = 'smoke'\nseeds = 2\nset.iterations = 1e7")
+    script = f"""
+import signal, awale, awale.gymnasium
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    print("ready", flush=True)
+    {call}
+except KeyboardInterrupt:
+    print("stopped", awale.evaluate("random", "random", games=2).distinct_games)
+"""
+    child = subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stdout=subprocess.PIPE)
+    try:
+        assert child.stdout.readline() == b"ready\n"
+        time.sleep(0.5)
+        child.send_signal(signal.SIGINT)
+        assert child.communicate(timeout=PATIENCE)[0] == b"stopped 2\n"
+    finally:
+        child.kill()
+
+
+def python(script):
+    line = [sys.executable, "-c", script]
+    return subprocess.run(line, capture_output=True, text=True, timeout=PATIENCE)
+
+
+def test_threaded_work_goes_on_after_a_fork():
+    script = """
+import multiprocessing, awale
+def work():
+    board = awale.VecEnv(20_000).step([2] * 20_000).board
+    return float(board.sum()), awale.evaluate("greedy", "random", games=10)
+before = work()
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply(work) == before)
+"""
+    assert python(script).stdout == "True\n"
+
+
+@pytest.mark.parametrize("library", ["gymnasium", "pettingzoo", "ray"])
+def test_a_missing_library_is_named_only_when_needed(library):
+    script = f"""
+import sys
+sys.modules["{library}"] = None
+import awale
+print(len(awale.VecEnv(3)))
+awale.{library}
+"""
+    result = python(script)
+    assert result.stdout == "3\n"
+    assert f'pip install "awale[{library}]"' in result.stderr

@@ -1,0 +1,104 @@
+"""Against a cluster of several nodes on loopback, whose head has no CPU of its own."""
+
+import os
+import signal
+import threading
+import time
+
+import pytest
+from loopback_ray import add_worker, loopback_cluster
+
+import awale
+from awale.ray import _folders, _self_play
+
+LONG = {"iterations": 6, "self_play.games": 96, "search.simulations": 200}
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with loopback_cluster(workers=2) as cluster:
+        yield cluster
+
+
+def kill_a_worker(cluster, task):
+    """Starts a thread that kills one of this cluster's workers while it runs `task`."""
+    import psutil  # Ray carries its own copy.
+
+    killed = []
+
+    def watch():
+        deadline = time.monotonic() + 120
+        while not killed and time.monotonic() < deadline:
+            for node in cluster.worker_nodes:
+                raylet = psutil.Process(node.all_processes["raylet"][0].process.pid)
+                for worker in raylet.children():
+                    try:
+                        if not killed and f"ray::{task}" in " ".join(worker.cmdline()):
+                            os.kill(worker.pid, signal.SIGKILL)
+                            killed.append(worker.pid)
+                    except psutil.NoSuchProcess:
+                        pass
+            time.sleep(0.01)
+
+    threading.Thread(target=watch, daemon=True).start()
+    return killed
+
+
+def test_a_run_that_loses_a_worker_and_a_node_gives_the_local_model(cluster, tiny, tmp_path):
+    spare, killed = add_worker(cluster), []
+
+    def sabotage(metrics):
+        if metrics["iteration"] == 1:
+            killed.append(kill_a_worker(cluster, "play"))
+        if metrics["iteration"] == 4:
+            cluster.remove_node(spare, allow_graceful=False)
+
+    spread = awale.ray.train(tiny, tmp_path / "spread", overrides=LONG, progress=sabotage)
+    assert len(killed[0]) == 1
+    assert bytes(spread.model) == bytes(awale.train(tiny, tmp_path / "local", overrides=LONG).model)
+
+
+def test_a_sweep_in_turns_that_loses_a_worker_gives_the_local_results(
+    cluster, sweep_file, tmp_path
+):
+    killed = kill_a_worker(cluster, "take_turn")
+    spread = awale.ray.sweep(sweep_file, tmp_path / "spread", sync_seconds=0)
+    local = awale.sweep(sweep_file, tmp_path / "local")
+    assert len(killed) == 1
+    assert spread.points == local.points
+    for ours, theirs in zip(spread.runs, local.runs, strict=True):
+        assert bytes(awale.Model.load(ours["folder"])) == bytes(awale.Model.load(theirs["folder"]))
+    assert awale.sweep(sweep_file, tmp_path / "spread") == spread
+
+
+def test_a_file_that_workers_lack_fails_only_its_run(cluster, run, tiny, tmp_path, monkeypatch):
+    # The workers were started in another folder, so this path leads somewhere only here.
+    monkeypatch.chdir(tmp_path)
+    run.model.export("here.safetensors")
+    grid = "grid.evaluation.opponents = ['here.safetensors', 'random']"
+    (tmp_path / "grid.toml").write_text(f"base = '{tiny}'\n{grid}\nrating.games = 2")
+    with pytest.warns(RuntimeWarning, match="here.safetensors.*same path on every node"):
+        result = awale.ray.sweep("grid.toml")
+    assert [run["elo"] is None for run in result.runs] == [True, False]
+
+
+def test_a_table_that_workers_lack_is_named(cluster, tiny, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    command("solve", "--seeds", 3, "--out", "here.table")
+    with pytest.raises(RuntimeError, match=r"Ray worker.*here\.table.*same path on every node"):
+        awale.ray.train(tiny, overrides={"table": {"path": "here.table", "end_games": True}})
+
+
+def test_what_the_cluster_cannot_do_is_refused(cluster, sweep_file, tiny, tmp_path, monkeypatch):
+    with pytest.raises(ValueError, match="no node has 64 CPUs"):
+        awale.ray.sweep(sweep_file, tmp_path / "sweep", cpus_per_run=64)
+    monkeypatch.setattr(_self_play, "__version__", "0.0.0")
+    with pytest.raises(RuntimeError, match=r"not 0\.0\.0: install one release"):
+        awale.ray.train(tiny, tmp_path / "run")
+
+
+def test_a_crash_between_two_renames_loses_nothing(tmp_path):
+    _folders.unpack({"resume/state.bin": b"old"}, tmp_path / ".run.outgoing")
+    _folders.unpack({"half": b""}, tmp_path / ".run.incoming")
+    _folders.recover(tmp_path / "run")
+    assert _folders.pack(tmp_path) == {"run/resume/state.bin": b"old"}
