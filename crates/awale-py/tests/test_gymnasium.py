@@ -1,4 +1,5 @@
 import copy
+import pickle
 
 import gymnasium
 import numpy as np
@@ -90,3 +91,27 @@ def test_each_game_has_chance_of_its_own_from_the_seed():
     assert (boards(1) == boards(1)).all()
     assert (boards(1) != boards(2)).any()
     assert len(np.unique(boards(1), axis=0)) > 12
+
+
+def test_a_list_of_seeds_decides_later_resets_too():
+    ours, theirs = (
+        gymnasium.make_vec(NAME, 16, vectorization_mode=mode, side="north")
+        for mode in ("vector_entry_point", "sync")
+    )
+    for seed in [list(range(16)), None, [7] + [None] * 15, None]:
+        np.testing.assert_equal(ours.reset(seed=seed), theirs.reset(seed=seed))
+    np.testing.assert_equal(ours.reset(seed=1), ours.reset(seed=1))
+    with pytest.raises(gymnasium.error.Error, match="Seed must be greater"):
+        ours.reset(seed=[-1] * 16)
+
+
+@pytest.mark.parametrize("action", [5, [5] * 8], ids=["single", "vector"])
+def test_a_pickle_keeps_the_terms_and_calls_for_a_reset(action):
+    terms = {"opponent": "greedy", "rules": "abapa:seeds_per_pit=3", "side": "north"}
+    env = gymnasium.make(NAME, **terms) if action == 5 else gymnasium.make_vec(NAME, 8, **terms)
+    env.reset(seed=0)
+    twin = pickle.loads(pickle.dumps(env))
+    with pytest.raises(ResetNeeded):
+        twin.step(action)
+    np.testing.assert_equal(twin.reset(), env.reset())
+    np.testing.assert_equal(twin.step(action), env.step(action))

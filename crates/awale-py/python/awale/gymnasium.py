@@ -1,5 +1,6 @@
 """Awale as a Gymnasium environment: the agent plays one side against any of our players."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -26,7 +28,30 @@ _Flags = NDArray[np.bool_]
 _Info = dict[str, Any]
 
 
-class AwaleEnv(gymnasium.Env[_Floats, Any]):
+class _Dueling:
+    """Holds an environment's games. A deep copy keeps them, and a pickle only their terms."""
+
+    def _open(self, count: int, opponent: PlayerLike, rules: str | None, side: str) -> None:
+        player = as_player(opponent)
+        self._terms = (count, player, rules, side)
+        self._duels = Duels(count, player._contender, rules, side)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_duels"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._open(*self._terms)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "_Dueling":
+        twin = memo[id(self)] = object.__new__(type(self))
+        # The copied games share their opponent, whose files need not be read again.
+        memo[id(self._terms)] = self._terms
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
+
+
+class AwaleEnv(_Dueling, gymnasium.Env[_Floats, Any]):
     """One step is the agent's action and the opponent's reply.
 
     The observation is the 14 seed counts from the agent's side, and `info["action_mask"]` its
@@ -44,7 +69,7 @@ class AwaleEnv(gymnasium.Env[_Floats, Any]):
         render_mode: str | None = None,
     ) -> None:
         self.render_mode = _spaces.check_render_mode(render_mode)
-        self._duels = Duels(1, as_player(opponent)._contender, rules, side)
+        self._open(1, opponent, rules, side)
         self._mask = np.zeros(_spaces.PITS, np.int8)
         self.observation_space = _spaces.board_space(self._duels.rules)
         self.action_space = Discrete(_spaces.PITS)
@@ -63,7 +88,7 @@ class AwaleEnv(gymnasium.Env[_Floats, Any]):
     ) -> tuple[_Floats, _Info]:
         """Starts a game. If the agent is North, South has already moved."""
         super().reset(seed=seed)
-        board, legal, *_ = self._duels.reset([int(self.np_random.integers(2**63))])
+        board, legal, *_ = self._duels.reset([_draw_seed(self.np_random)])
         return board[0], self._observed(legal[0], illegal=False)
 
     def step(self, action: Any) -> tuple[_Floats, float, bool, bool, _Info]:
@@ -85,7 +110,7 @@ class AwaleEnv(gymnasium.Env[_Floats, Any]):
         return {"action_mask": self._mask.copy(), "illegal_action": illegal}
 
 
-class AwaleVectorEnv(VectorEnv[_Floats, Any, NDArray[Any]]):
+class AwaleVectorEnv(_Dueling, VectorEnv[_Floats, Any, NDArray[Any]]):
     """`num_envs` games of `AwaleEnv`, whose replies are searched in parallel.
 
     The step after a game's last ignores its action and restarts it.
@@ -102,7 +127,9 @@ class AwaleVectorEnv(VectorEnv[_Floats, Any, NDArray[Any]]):
         render_mode: str | None = None,
     ) -> None:
         self.render_mode = _spaces.check_render_mode(render_mode)
-        self._duels = Duels(num_envs, as_player(opponent)._contender, rules, side)
+        self._open(num_envs, opponent, rules, side)
+        # Of the games that were given a seed of their own.
+        self._generators: dict[int, np.random.Generator] = {}
         self.num_envs = num_envs
         self.single_observation_space = _spaces.board_space(self._duels.rules)
         self.single_action_space = Discrete(_spaces.PITS)
@@ -116,15 +143,10 @@ class AwaleVectorEnv(VectorEnv[_Floats, Any, NDArray[Any]]):
         chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
         if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
             raise ValueError(f"reset_mask must be a bool array of shape ({self.num_envs},)")
-        given = list(seed) if isinstance(seed, Sequence) else [None] * self.num_envs
-        if len(given) != self.num_envs:
-            raise ValueError(f"expected one seed or {self.num_envs}, got {len(given)}")
-        if not isinstance(seed, Sequence):
-            super().reset(seed=seed)
-        drawn = self.np_random.integers(2**63, size=self.num_envs).tolist()
+        self._seed(seed)
         seeds = [
-            (own if wanted is None else wanted) if restarts else None
-            for own, wanted, restarts in zip(drawn, given, chosen, strict=True)
+            _draw_seed(self._generators.get(game, self.np_random)) if restarts else None
+            for game, restarts in enumerate(chosen)
         ]
         board, legal, _, _, illegal = self._duels.reset(seeds)
         return board, self._observed(legal, illegal)
@@ -142,9 +164,24 @@ class AwaleVectorEnv(VectorEnv[_Floats, Any, NDArray[Any]]):
         frames = tuple(_spaces.render(game, self.render_mode) for game in games)
         return frames if self.render_mode == "ansi" else None
 
+    def _seed(self, seed: int | Sequence[int | None] | None) -> None:
+        if isinstance(seed, Sequence):
+            if len(seed) != self.num_envs:
+                raise ValueError(f"expected one seed or {self.num_envs}, got {len(seed)}")
+            self._generators |= {
+                game: seeding.np_random(own)[0] for game, own in enumerate(seed) if own is not None
+            }
+        elif seed is not None:
+            super().reset(seed=seed)
+            self._generators = {}
+
     def _observed(self, legal: _Floats, illegal: _Flags) -> _Info:
         if self.render_mode == "human":
             self.render()
         info: _Info = {"action_mask": legal.astype(np.int8), "illegal_action": illegal}
         # Gymnasium marks, under `_key`, which games have a `key`.
         return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
+
+
+def _draw_seed(generator: np.random.Generator) -> int:
+    return int(generator.integers(2**63))
