@@ -116,3 +116,12 @@ def test_a_model_survives_its_file(run, tmp_path):
         run.model.export(tmp_path / "agent.bin")
     with pytest.raises(ValueError, match="cannot use the model"):
         Model.load(tmp_path / "agent.html")
+
+
+def test_a_changed_player_keeps_its_seed_and_is_named_for_what_it_is():
+    shallow = pickle.loads(pickle.dumps(Player("minimax", depth=2)))
+    assert Player(shallow, depth=5).name == "minimax:depth=5"
+    assert Player(Player("minimax", name="Ama"), depth=5).name == "Ama"
+    first = Player("random", seed=4)
+    second = Player(first, name="Kofi")
+    assert all(first.choose(Game()) == second.choose(Game()) for _ in range(30))

@@ -49,18 +49,26 @@ class Player:
     `source` is a player as the command line writes it ("minimax:depth=6", "runs/quick:sims=0"),
     the path of a run or a model, a `Model`, or a function from a `Game` to an action or a letter.
     `options` are those of the command line, as in `Player(model, sims=32)`.
-    `seed` decides the chance in `choose` and `analyze`.
+    `seed`, 0 by default, decides the chance in `choose` and `analyze`.
+    A `Player` as the source gives that player with these changes.
     """
 
     def __init__(
-        self, source: PlayerLike, *, name: str | None = None, seed: int = 0, **options: object
+        self,
+        source: PlayerLike,
+        *,
+        name: str | None = None,
+        seed: int | None = None,
+        **options: object,
     ) -> None:
         if isinstance(source, Player):
-            name, options = name or source.name, source._options | options
+            name, options = name or source._given_name, source._options | options
+            seed = source._seed if seed is None else seed
             source = source._source
         self._source: PlayerLike = source
         self._options: dict[str, Any] = options
-        self._seed = operator.index(seed) % 2**64
+        self._seed: int = 0 if seed is None else operator.index(seed) % 2**64
+        self._given_name: str | None = name
         self._choices = 0
         self.name: str = name or _describe(source, options)
         self._contender = _load(source, self.name, options)
@@ -77,7 +85,7 @@ class Player:
         return Analysis(**fields)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        rebuild = partial(Player, name=self.name, seed=self._seed, **self._options)
+        rebuild = partial(Player, name=self._given_name, seed=self._seed, **self._options)
         return rebuild, (self._source,), {"_choices": self._choices}
 
     def __repr__(self) -> str:
