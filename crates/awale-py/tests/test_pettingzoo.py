@@ -49,3 +49,11 @@ def test_an_illegal_action_loses_or_raises():
     assert env.rewards["player_0"] == -1
     with pytest.raises(ValueError, match="the pit is empty"):
         raw.step(0)
+
+
+def test_a_step_cannot_move_for_both_agents():
+    raw = awale.pettingzoo.raw_env()
+    raw.reset()
+    with pytest.raises(TypeError, match="an integer from 0 to 5"):
+        raw.step("Ff")
+    assert raw.game.moves == ""

@@ -91,6 +91,9 @@ class raw_env(AECEnv[str, _Observation, Any]):  # noqa: N801 - PettingZoo's conv
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
+        if isinstance(action, str):
+            # `Game.play` would take several letters, and so move for the opponent too.
+            raise TypeError(f"an action is an integer from 0 to 5, not {action!r}")
         self._game.play(action)
         self.agent_selection = _AGENTS[self._game.mover]
         if (winner := self._game.winner) is not None:
