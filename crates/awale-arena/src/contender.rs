@@ -7,7 +7,7 @@ use std::sync::Arc;
 use awale_env::{Rules, spec};
 use awale_net::Model;
 
-use crate::players::{MinimaxFactory, ModelFactory, RolloutFactory, Simple};
+use crate::players::{BuiltinFactory, MinimaxFactory, ModelFactory, RolloutFactory, Simple};
 use crate::uci::UciFactory;
 use crate::{Error, Player};
 
@@ -16,9 +16,14 @@ pub trait PlayerFactory: Send + Sync {
     /// A new player for games under `rules`.
     fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error>;
 
-    /// The model that its players use, if any.
+    /// The model that its players use whatever the rules, if any.
     fn model(&self) -> Option<&Model> {
         None
+    }
+
+    /// The model that its players use under `rules`, if any.
+    fn model_for(&self, _rules: &Rules) -> Option<Model> {
+        self.model().cloned()
     }
 
     /// The only rules that its players can play under, if they are so bound.
@@ -28,7 +33,8 @@ pub trait PlayerFactory: Send + Sync {
 
     /// What a user should know before it plays under `rules`, in words that follow its name.
     fn warning(&self, rules: &Rules) -> Option<String> {
-        let trained = self.model().map(Model::rules).filter(|&trained| trained != rules)?;
+        let trained =
+            self.model_for(rules).map(|model| *model.rules()).filter(|trained| trained != rules)?;
         Some(format!("was trained under the rules `{trained}`, not `{rules}`"))
     }
 }
@@ -41,6 +47,7 @@ const NAMED: &[(&str, Loader)] = &[
     ("greedy", |options| Ok(Arc::new(Simple::Greedy.without(options)?))),
     ("minimax", |options| Ok(Arc::new(MinimaxFactory::new(options)?))),
     ("rollout", |options| Ok(Arc::new(RolloutFactory::new(options)?))),
+    ("builtin", |options| Ok(Arc::new(BuiltinFactory::new(options)?))),
     ("uci", |options| Ok(Arc::new(UciFactory::new(options)?))),
 ];
 
@@ -81,9 +88,14 @@ impl Contender {
         &self.name
     }
 
-    /// The model that it plays with, if any.
+    /// The model that it plays with whatever the rules, if any. `builtin` has none.
     pub fn model(&self) -> Option<&Model> {
         self.factory.model()
+    }
+
+    /// The model that it plays with under `rules`, if any.
+    pub fn model_for(&self, rules: &Rules) -> Option<Model> {
+        self.factory.model_for(rules)
     }
 
     /// A new player for games under `rules`.

@@ -11,6 +11,7 @@ Players:
   rollout:sims=1000                     tree search with random playouts
   runs/quick, model.safetensors:ms=50   a run's newest model, or a model file; it searches
                                         sims=800 unless told, and sims=0 is the bare network
+  builtin, builtin:ms=50                the shipped model for the rules in force
   uci:cmd=COMMAND,ms=50                 an outside engine
   ...,table=FILE                        a model or minimax that looks endgames up";
 

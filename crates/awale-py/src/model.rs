@@ -59,7 +59,7 @@ impl Model {
     fn load(path: PathBuf) -> Result<Self> {
         let named = || Contender::load(path.to_str().filter(|_| !path.exists())?).ok();
         Ok(load_model(&path)
-            .or_else(|error| named().and_then(|c| c.model().cloned()).ok_or(error))?
+            .or_else(|error| named().and_then(|c| c.model_for(&Default::default())).ok_or(error))?
             .into())
     }
 

@@ -115,7 +115,7 @@ impl TestSet {
         for (question, kept) in answers.into_iter().flatten() {
             accuracy.count(question.position.seeds_in_play(), |tally| tally.add_move(kept));
         }
-        if let Some(mut network) = contender.model().map(Network::new) {
+        if let Some(mut network) = contender.model_for(&self.rules).as_ref().map(Network::new) {
             for &Question { judged: (position, outcome), .. } in &self.questions {
                 let error = network.evaluate(position).value - outcome.value();
                 accuracy.count(position.seeds_in_play(), |tally| tally.add_value(error));

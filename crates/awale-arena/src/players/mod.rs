@@ -1,5 +1,6 @@
 //! The players that run in this process.
 
+mod builtin;
 mod minimax;
 mod simple;
 mod table;
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 use awale_env::spec;
 
+pub(crate) use self::builtin::BuiltinFactory;
 pub(crate) use self::minimax::MinimaxFactory;
 pub(crate) use self::simple::Simple;
 pub(crate) use self::tree::{ModelFactory, RolloutFactory};

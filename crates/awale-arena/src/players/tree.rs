@@ -20,13 +20,17 @@ const SIMULATIONS_PER_POLL: u64 = 64;
 const ROLLOUT_EXPLORATION: f32 = 3.0;
 
 #[derive(Clone)]
-struct Settings {
+pub(super) struct Settings {
     budget: Budget,
     algorithm: Algorithm,
-    table: TableOption,
+    pub table: TableOption,
 }
 
 impl Settings {
+    pub fn of_model(options: &[(&str, &str)]) -> Result<Self, Error> {
+        Self::new("option of a model", options, MODEL_SIMULATIONS, Puct::default())
+    }
+
     fn new(kind: &str, options: &[(&str, &str)], sims: u64, puct: Puct) -> Result<Self, Error> {
         let mut gumbel = Gumbel::default();
         gumbel.noise = 0.0;
@@ -61,9 +65,11 @@ pub(crate) struct ModelFactory {
 
 impl ModelFactory {
     pub fn new(model: Model, options: &[(&str, &str)]) -> Result<Self, Error> {
-        let settings =
-            Settings::new("option of a model", options, MODEL_SIMULATIONS, Puct::default())?;
-        Ok(Self { network: Network::new(&model), model, settings })
+        Ok(Self::with_settings(model, Settings::of_model(options)?))
+    }
+
+    pub(super) fn with_settings(model: Model, settings: Settings) -> Self {
+        Self { network: Network::new(&model), model, settings }
     }
 }
 

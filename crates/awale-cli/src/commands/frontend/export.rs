@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use awale_arena::{Contender, load_model};
+use awale_env::Rules;
 use awale_export::PAGE_BUDGET;
 use awale_net::Model;
 use indicatif::DecimalBytes;
@@ -16,7 +17,7 @@ const RUN_MODEL: &str = "model.safetensors";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A run's folder or a model file
+    /// A run's folder, a model file, or builtin
     model: String,
     /// What to write
     #[arg(long, ignore_case = true)]
@@ -27,6 +28,9 @@ pub struct Args {
     /// What the page calls the agent [default: the name of the run or the file]
     #[arg(long)]
     name: Option<String>,
+    /// Which preset's model builtin is [default: awale]
+    #[arg(long)]
+    rules: Option<Rules>,
     /// Print the file's path and size as JSON
     #[arg(long)]
     json: bool,
@@ -45,7 +49,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (model, out) = (load(&args.model)?, args.out.display());
+    let (model, out) = (load(&args.model, args.rules)?, args.out.display());
     let source = path_in(&args.model);
     ensure!(
         !is_same_file(&args.out, source) && !is_same_file(&args.out, &source.join(RUN_MODEL)),
@@ -76,12 +80,19 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// The model at a path, or else that of the player so named.
-fn load(text: &str) -> Result<Model> {
-    if Path::new(text).exists() {
-        return Ok(load_model(Path::new(text))?);
+fn load(text: &str, rules: Option<Rules>) -> Result<Model> {
+    let model = if Path::new(text).exists() {
+        load_model(Path::new(text))?
+    } else {
+        let model = Contender::load(text)?.model_for(&rules.unwrap_or_default());
+        model.with_context(|| {
+            format!("`{text}` has no model; name a run's folder or a model file")
+        })?
+    };
+    if let Some(rules) = rules.filter(|rules| rules != model.rules()) {
+        note!("warning: the export keeps the model's rules `{}`, not `{rules}`", model.rules());
     }
-    let model = Contender::load(text)?.model().cloned();
-    model.with_context(|| format!("`{text}` has no model; name a run's folder or a model file"))
+    Ok(model)
 }
 
 /// A model's path without the options that may follow it, as in `runs/quick:sims=0`.

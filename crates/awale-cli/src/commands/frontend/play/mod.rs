@@ -18,14 +18,13 @@ use self::saving::Saver;
 use crate::args::{GameArgs, PLAYERS_HELP};
 use crate::commands::show::summary;
 
-/// The opponent when none is named. It also gives the hints when the opponent has no model.
-const DEFAULT_PLAYER: &str = "minimax:depth=10";
+const HINT_OPTIONS: &str = "sims=20000";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("At the prompt:\n{HELP}\n\n{PLAYERS_HELP}"))]
 pub struct Args {
     /// Your opponent
-    #[arg(default_value = DEFAULT_PLAYER)]
+    #[arg(default_value = "builtin")]
     player: String,
     /// Your side: south, who moves first, or north
     #[arg(long, default_value = "south", value_parser = parse_side)]
@@ -56,8 +55,8 @@ pub fn run(args: Args) -> Result<()> {
     let opponent = Contender::load(&args.player)?;
     let game = args.game.game(std::slice::from_ref(&opponent))?;
     let adviser = match opponent.model() {
-        Some(model) => Contender::from_model("hints", model.clone(), "sims=20000")?,
-        None => Contender::load(DEFAULT_PLAYER)?,
+        Some(model) => Contender::from_model("hints", model.clone(), HINT_OPTIONS)?,
+        None => Contender::load(&format!("builtin:{HINT_OPTIONS}"))?,
     };
     let mut table = Table {
         you: args.side,
