@@ -119,7 +119,54 @@ fn a_finished_run_can_be_extended_but_not_changed_or_overwritten() {
     assert_eq!(column(&sandbox, "runs/tiny", "learning_rate")[2..], ["0.002", "0.001"]);
 
     std::fs::remove_dir_all(sandbox.path("runs/tiny/resume")).unwrap();
-    sandbox.refuses("train tiny.toml --resume", "holds a run without its resume/state.bin");
+    sandbox.refuses("train tiny.toml --resume", "holds a run, without its resume/state.bin");
+}
+
+#[test]
+fn an_unfinished_run_is_never_called_finished() {
+    let sandbox = sandbox();
+    for _ in 0..3 {
+        sandbox.run("train tiny.toml --resume --set max_seconds=1e-9");
+    }
+    sandbox.refuses("train runs/tiny --resume --set iterations=2", "has done 3 of its 30");
+    sandbox.write("runs/tiny/checkpoints/iteration-000004.safetensors", "left by a crash");
+    assert!(sandbox.run("train runs/tiny --resume --set iterations=3").contains("is finished"));
+    assert!(sandbox.read_text("runs/tiny/config.toml").contains("iterations = 3\n"));
+    assert!(!sandbox.path("runs/tiny/checkpoints/iteration-000004.safetensors").exists());
+}
+
+#[test]
+fn a_finished_run_opens_without_its_opponents() {
+    let sandbox = sandbox();
+    sandbox.write_model("m.safetensors", "abapa");
+    let line =
+        "train tiny.toml --resume --set iterations=1 --set evaluation.opponents=m.safetensors";
+    let notes = String::from_utf8(sandbox.command(line).output().unwrap().stderr).unwrap();
+    assert!(notes.contains("warning: m.safetensors was trained under"), "{notes}");
+    std::fs::remove_file(sandbox.path("m.safetensors")).unwrap();
+    assert!(sandbox.run(line).contains("is finished"));
+}
+
+#[test]
+fn a_users_own_files_survive() {
+    let sandbox = sandbox();
+    sandbox.write("config.toml", TINY);
+    sandbox.run("train config.toml --out . --set iterations=1");
+    assert_eq!(sandbox.read_text("config.1.toml"), TINY);
+    std::fs::create_dir_all(sandbox.path("kept/checkpoints")).unwrap();
+    sandbox.write_model("kept/checkpoints/iteration-000100.safetensors", "awale");
+    sandbox.refuses("train tiny.toml --resume --out kept", "kept already holds a run");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_under_nohup_outlives_a_hangup() {
+    let sandbox = sandbox();
+    let script = "trap '' HUP; \"$0\" train tiny.toml & \
+                  until [ -e runs/tiny/model.safetensors ]; do sleep 0.01; done; kill -HUP $!; wait $!";
+    let mut shell = std::process::Command::new("sh");
+    shell.current_dir(sandbox.path("")).args(["-c", script, env!("CARGO_BIN_EXE_awale")]);
+    assert!(common::succeeded(shell.output().unwrap()).contains("Trained for"));
 }
 
 #[cfg(unix)]

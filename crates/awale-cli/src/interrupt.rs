@@ -26,13 +26,31 @@ pub fn flag() -> Arc<AtomicBool> {
     let install = || {
         let flag = Arc::new(AtomicBool::new(false));
         let raised = Arc::clone(&flag);
+        let restore_hangup = keep_ignored_hangup();
         // Without a handler the signal simply ends the process, which loses nothing stored.
         let _ = ctrlc::set_handler(move || {
             if raised.swap(true, Ordering::Relaxed) {
                 std::process::exit(Interrupted::EXIT_CODE.into());
             }
         });
+        restore_hangup();
         flag
     };
     Arc::clone(FLAG.get_or_init(install))
+}
+
+/// `nohup` ignores hang-ups so that a run outlives its terminal, and ctrlc takes them over. The
+/// function returned gives them back.
+fn keep_ignored_hangup() -> impl FnOnce() {
+    // SAFETY: ignoring a signal installs no code of ours, and it is sound at any time.
+    #[cfg(unix)]
+    let ignore = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } == libc::SIG_IGN;
+    #[cfg(not(unix))]
+    let ignore = || false;
+    let was_ignored = ignore();
+    move || {
+        if was_ignored {
+            ignore();
+        }
+    }
 }

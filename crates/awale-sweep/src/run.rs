@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -104,7 +105,7 @@ pub fn advance(
         return Ok(());
     }
     // The trainer watches one flag, and `stop` is shared with other runs.
-    let (halt, began) = (&AtomicBool::new(false), Instant::now());
+    let (halt, began) = (&Arc::new(AtomicBool::new(false)), Instant::now());
     std::thread::scope(|scope| {
         let (_training, ended) = mpsc::channel::<()>();
         scope.spawn(move || {

@@ -22,9 +22,9 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
-    /// The loss or a weight is no longer a finite number.
+    /// The loss has exploded, or a weight is no longer a finite number.
     #[error(
-        "training diverged: the loss is no longer finite. The last good model is untouched; \
+        "training diverged: the loss is huge or not finite. The last saved model is untouched; \
          resume with a lower learner.learning_rate"
     )]
     Diverged,

@@ -1,6 +1,7 @@
 //! The periodic measure of a run's strength. It has no effect on what is learnt.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use awale_arena::accuracy::TestSet;
@@ -48,6 +49,10 @@ impl Evaluation {
         Ok(Self { settings, opponents, endgames: endgames.transpose()?, options })
     }
 
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.opponents.iter().filter_map(|opponent| opponent.warning(&self.settings.rules))
+    }
+
     pub fn columns(&self) -> impl Iterator<Item = String> {
         let accuracy = self.endgames.iter().flat_map(|_| ACCURACY_COLUMNS.map(str::to_owned));
         self.opponents.iter().flat_map(score_columns).chain(accuracy)
@@ -56,17 +61,15 @@ impl Evaluation {
     pub fn measure(
         &self,
         model: &Model,
-        stop: &AtomicBool,
+        stop: &Arc<AtomicBool>,
         metrics: &mut Metrics,
     ) -> Result<(), Error> {
         let agent = Contender::from_model("agent", model.clone(), &self.options)?;
-        let stopped = || stop.load(Ordering::Relaxed);
         let mut estimates = Vec::new();
         for opponent in &self.opponents {
-            let flow =
-                |_: &_| if stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-            let result = self.settings.play(&agent, opponent, flow)?;
-            if stopped() {
+            let result =
+                self.settings.play_until(&agent, opponent, stop, |_| ControlFlow::Continue(()))?;
+            if stop.load(Ordering::Relaxed) {
                 return Err(Error::Interrupted);
             }
             estimates.push((result.pentanomial.score(), result.pentanomial.score_interval()));

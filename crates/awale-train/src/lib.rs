@@ -1,23 +1,23 @@
 //! Self-play training of Awale agents, exactly repeatable and resumable.
 //!
 //! ```
-//! use std::sync::atomic::AtomicBool;
-//!
 //! use awale_train::{Config, Stop, Trainer};
 //!
 //! let config = Config::parse("iterations = 2\nself_play.games = 8\nevaluation.every = 0")?;
 //! let folder = tempfile::tempdir()?;
 //! let mut trainer = Trainer::start(config, folder.path())?;
-//! let stop = trainer.run(&AtomicBool::new(false), |metrics| println!("{metrics:?}"))?;
+//! let stop = trainer.run(&Default::default(), |metrics| println!("{metrics:?}"))?;
 //! assert_eq!(stop, Stop::Finished);
 //! assert!(folder.path().join("model.safetensors").exists());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub mod bench;
+mod changes;
 mod config;
 mod error;
 mod evaluation;
+mod first_model;
 mod games;
 mod learner;
 mod memory;
@@ -27,6 +27,7 @@ mod run;
 mod sample;
 mod self_play;
 mod trainer;
+mod workbench;
 
 pub use config::{Config, read_toml};
 pub use error::Error;

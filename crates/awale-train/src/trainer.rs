@@ -1,22 +1,21 @@
 //! The training loop: play, learn, evaluate, save.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use awale_env::random::stream;
 use awale_net::Model;
 
-use crate::config::Settings;
+use crate::changes::allowed_changes;
 use crate::evaluation::Evaluation;
+use crate::first_model::first_model;
 use crate::games::Count;
-use crate::learner::{Learner, Losses, Moments, learning_rate};
+use crate::learner::{Learner, Moments, learning_rate};
 use crate::replay::Replay;
 use crate::run::{Log, Progress, RunFolder, State};
-use crate::{Config, Error, GameSource, Games, Metrics, SelfPlay, memory, metrics, streams};
-
-/// The keys, and tables of keys, that the weights or the games so far are bound to.
-const FIXED_ON_RESUMING: [&str; 3] = ["seed", "rules.", "network."];
+use crate::workbench::Workbench;
+use crate::{Config, Error, GameSource, Games, Metrics, SelfPlay, memory, metrics};
 
 /// Why [`Trainer::run`] returned. Unless the run is finished, it can be resumed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +35,11 @@ pub struct Trainer {
     /// As last saved, but for the config.
     state: State,
     changes: Vec<[String; 3]>,
+    /// `None` for a finished run, which must open even if its opponents or its table are gone.
+    work: Option<Work>,
+}
+
+struct Work {
     source: Box<dyn GameSource>,
     evaluation: Evaluation,
 }
@@ -58,31 +62,50 @@ impl Trainer {
         RunFolder::stored_config(folder)
     }
 
-    fn open(config: Config, path: &Path, resume: bool) -> Result<Self, Error> {
-        memory::check(&config)?;
-        Learner::check_device(&config.settings)?;
-        let (source, evaluation) = (Box::new(SelfPlay::new(&config)?), Evaluation::new(&config)?);
-        let folder = RunFolder::claim(path, resume)?;
-
-        let (state, changes) = match RunFolder::read_state(path)? {
-            Some(saved) => {
-                let changes = allowed_changes(&saved.config, &config)?;
-                (State { config, ..saved }, changes)
-            }
+    fn open(mut config: Config, path: &Path, resume: bool) -> Result<Self, Error> {
+        // A saved run is read under its lock. A new one is checked before any folder is made.
+        let held = (resume && RunFolder::has_state(path)).then(|| RunFolder::claim(path, true));
+        let held = held.transpose()?;
+        let saved = held.as_ref().map(|_| RunFolder::read_state(path)).transpose()?.flatten();
+        let mut state = match saved {
+            Some(saved) => saved,
             None => {
-                let rng = &mut stream(config.settings.seed, &[streams::WEIGHTS]);
-                let model = Model::random(*config.rules(), &config.hidden(), rng);
                 let (progress, moments) = (Progress::default(), Moments::default());
-                let model = model.expect("the widths were checked");
-                (State { config, progress, model, moments }, Vec::new())
+                State { model: first_model(&config)?, config: config.clone(), progress, moments }
             }
         };
-        Ok(Self { folder, state, changes, source, evaluation })
+        if !config.settings.start_from.is_empty() {
+            config.settings.hidden =
+                state.model.hidden().iter().map(|&width| width as u64).collect();
+        }
+
+        let changes = if held.is_some() { allowed_changes(&state, &config)? } else { Vec::new() };
+        let mut work = None;
+        if state.progress.iteration < state.config.iterations().max(config.iterations()) {
+            memory::check(&config)?;
+            Learner::check_device(&config.settings)?;
+            let source = Box::new(SelfPlay::new(&config)?);
+            work = Some(Work { source, evaluation: Evaluation::new(&config)? });
+            state.config = config;
+        }
+        let folder = held.map_or_else(|| RunFolder::claim(path, false), Ok)?;
+        Ok(Self { folder, state, changes, work })
     }
 
     /// Takes the games from `source` in place of this machine's threads.
     pub fn set_source(&mut self, source: impl GameSource + 'static) {
-        self.source = Box::new(source);
+        if let Some(work) = &mut self.work {
+            work.source = Box::new(source);
+        }
+    }
+
+    /// What a user should be told about the baselines, such as a model for other rules.
+    pub fn warnings(&self) -> Vec<String> {
+        self.work.iter().flat_map(|work| work.evaluation.warnings()).collect()
+    }
+
+    fn work(&self) -> &Work {
+        self.work.as_ref().expect("only an unfinished run iterates")
     }
 
     /// The config in force.
@@ -90,7 +113,8 @@ impl Trainer {
         &self.state.config
     }
 
-    /// The keys that changed on resuming, each with its old and new value.
+    /// The keys that changed on resuming, each with its old and new value. A run that stays
+    /// finished keeps the old ones.
     pub fn changes(&self) -> &[[String; 3]] {
         &self.changes
     }
@@ -113,22 +137,21 @@ impl Trainer {
     /// Trains on rayon's threads. `observe` gets each iteration's metrics once it is saved.
     pub fn run(
         &mut self,
-        stop: &AtomicBool,
+        stop: &Arc<AtomicBool>,
         mut observe: impl FnMut(&Metrics),
     ) -> Result<Stop, Error> {
         let settings = self.state.config.settings.clone();
-        if self.iteration() >= settings.iterations {
-            self.folder.ensure_model(&self.state)?;
-            return Ok(Stop::Finished);
+        if self.work.is_none() {
+            return self.folder.tidy(&self.state).map(|()| Stop::Finished);
         }
-        let mut session = self.begin()?;
+        let mut workbench = self.begin()?;
         while self.iteration() < settings.iterations {
-            match self.iterate(&mut session, stop) {
+            match self.iterate(&mut workbench, stop) {
                 Ok(metrics) => observe(&metrics),
                 Err(Error::Interrupted) => return Ok(Stop::Interrupted),
                 Err(error) => return Err(error),
             }
-            let late = session.began.elapsed().as_secs_f64() >= settings.max_seconds;
+            let late = workbench.began.elapsed().as_secs_f64() >= settings.max_seconds;
             if late && settings.max_seconds > 0.0 && self.iteration() < settings.iterations {
                 return Ok(Stop::TimeLimit);
             }
@@ -136,15 +159,16 @@ impl Trainer {
         Ok(Stop::Finished)
     }
 
-    fn begin(&self) -> Result<Session, Error> {
+    fn begin(&self) -> Result<Workbench, Error> {
         let State { config, progress, model, moments } = &self.state;
         let mut replay = Replay::default();
         for round in progress.window() {
             replay.push(&self.folder.read_round(round)?.samples, progress.window_samples as usize);
         }
-        self.folder.restore(&self.state)?;
-        let columns = metrics::columns().chain(self.evaluation.columns());
-        Ok(Session {
+        self.folder.write_config(&self.state)?;
+        self.folder.tidy(&self.state)?;
+        let columns = metrics::columns().chain(self.work().evaluation.columns());
+        Ok(Workbench {
             log: Log::open(self.folder.path(), progress.iteration, columns)?,
             learner: Learner::new(model, moments, &config.settings)?,
             replay,
@@ -153,13 +177,17 @@ impl Trainer {
         })
     }
 
-    fn iterate(&mut self, session: &mut Session, stop: &AtomicBool) -> Result<Metrics, Error> {
+    fn iterate(
+        &mut self,
+        workbench: &mut Workbench,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Metrics, Error> {
         let settings = &self.state.config.settings;
         let mut progress = self.state.progress;
         progress.iteration += 1;
         if progress.rounds == 0 {
             let games = self.play(&progress, stop)?;
-            self.remember(&games, &mut session.replay, &mut progress)?;
+            self.remember(&games, &mut workbench.replay, &mut progress)?;
         }
 
         // The learner has one thread, so the others meanwhile play the next round. They use the
@@ -167,24 +195,24 @@ impl Trainer {
         let began = Instant::now();
         let rate = learning_rate(settings, progress.iteration);
         let (lesson, games) = rayon::join(
-            || session.learn(settings, progress.iteration, rate, stop),
+            || workbench.learn(settings, progress.iteration, rate, stop),
             || self.play(&progress, stop),
         );
         let (lesson, games, busy) = (lesson?, games?, began.elapsed().as_secs_f64());
-        let model = session.learner.model()?;
-        self.remember(&games, &mut session.replay, &mut progress)?;
+        let model = workbench.learner.model()?;
+        self.remember(&games, &mut workbench.replay, &mut progress)?;
 
         let mut metrics = Metrics::default();
         let is_due = |every| {
             progress.iteration.is_multiple_of(every) || progress.iteration == settings.iterations
         };
         if settings.evaluate_every > 0 && is_due(settings.evaluate_every) {
-            self.evaluation.measure(&model, stop, &mut metrics)?;
+            self.work().evaluation.measure(&model, stop, &mut metrics)?;
         }
         let checkpoint = is_due(settings.checkpoint_every);
 
         progress.milliseconds =
-            session.earlier_milliseconds + session.began.elapsed().as_millis() as u64;
+            workbench.earlier_milliseconds + workbench.began.elapsed().as_millis() as u64;
         metrics.push_progress(&progress);
         metrics.push("learning_rate", rate);
         metrics.push_losses(&lesson.losses);
@@ -192,15 +220,23 @@ impl Trainer {
         metrics.push("sims_per_s", (games.count(Count::Simulations) as f64 / busy).round());
         metrics.push("train_samples_per_s", lesson.samples_per_second.round());
 
-        let (config, moments) = (self.state.config.clone(), session.learner.moments());
-        self.save(State { config, progress, model, moments }, checkpoint, &session.log, &metrics)?;
+        let (config, moments) = (self.state.config.clone(), workbench.learner.moments());
+        self.save(
+            State { config, progress, model, moments },
+            checkpoint,
+            &workbench.log,
+            &metrics,
+        )?;
         Ok(metrics)
     }
 
     fn play(&self, progress: &Progress, stop: &AtomicBool) -> Result<Games, Error> {
         let wanted = self.state.config.settings.games;
-        let games =
-            self.source.play(&self.state.model, progress.games..progress.games + wanted, stop)?;
+        let games = self.work().source.play(
+            &self.state.model,
+            progress.games..progress.games + wanted,
+            stop,
+        )?;
         if games.len() != wanted || games.samples.is_empty() {
             let problem =
                 format!("the source of games gave {} of the {wanted} asked for", games.len());
@@ -244,62 +280,4 @@ impl Trainer {
         }
         Ok(())
     }
-}
-
-/// What one call of [`Trainer::run`] builds from the saved state. An iteration that fails leaves it
-/// half changed, so it is never used again.
-struct Session {
-    learner: Learner,
-    replay: Replay,
-    log: Log,
-    began: Instant,
-    earlier_milliseconds: u64,
-}
-
-struct Lesson {
-    losses: Losses,
-    samples_per_second: f64,
-}
-
-impl Session {
-    fn learn(
-        &mut self,
-        settings: &Settings,
-        iteration: u64,
-        rate: f64,
-        stop: &AtomicBool,
-    ) -> Result<Lesson, Error> {
-        let began = Instant::now();
-        let size = settings.batch_size as usize;
-        let steps = (self.replay.newest() as f64 * settings.reuse / size as f64).ceil();
-        let rng = &mut stream(settings.seed, &[streams::BATCHES, iteration]);
-        let (mut batch, mut losses) = (Vec::new(), Losses::default());
-        for _ in 0..steps as u64 {
-            if stop.load(Ordering::Relaxed) {
-                return Err(Error::Interrupted);
-            }
-            self.replay.draw(size, rng, &mut batch);
-            let step = self.learner.step(&batch, rate)?;
-            losses.policy += step.policy / steps;
-            losses.value += step.value / steps;
-            losses.entropy += step.entropy / steps;
-        }
-        Ok(Lesson {
-            losses,
-            samples_per_second: steps * size as f64 / began.elapsed().as_secs_f64(),
-        })
-    }
-}
-
-fn allowed_changes(saved: &Config, wanted: &Config) -> Result<Vec<[String; 3]>, Error> {
-    let changes = saved.differences(wanted);
-    let fixed =
-        changes.iter().filter(|[key, ..]| FIXED_ON_RESUMING.iter().any(|f| key.starts_with(f)));
-    let fixed: Vec<String> =
-        fixed.map(|[key, old, new]| format!("`{key}` from {old} to {new}")).collect();
-    if fixed.is_empty() {
-        return Ok(changes);
-    }
-    let mend = "keep the run's own values, or start a new run in another folder";
-    Err(Error::Run(format!("cannot change {} on resuming: {mend}", fixed.join(", "))))
 }

@@ -54,6 +54,15 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn the_reference_describes_each_rule_option_as_itself() {
+    let rows = [
+        "`rules.grand_slam` | `\"capture\"` | one of",
+        "`rules.avoid_grand_slam` | `false` | true or",
+    ];
+    assert!(rows.iter().all(|row| Config::reference().contains(row)));
+}
+
+#[test]
 fn mistakes_are_named() {
     for (text, message) in [
         ("iteration = 5", "unknown key `iteration`: did you mean `iterations`?"),

@@ -3,9 +3,10 @@
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use awale_net::Model;
+use awale_net::{Layer, Model};
 use awale_train::{Config, Error, GameSource, Games, SelfPlay, Stop, Trainer};
 
 fn tiny(changes: &[&str]) -> Config {
@@ -15,7 +16,7 @@ fn tiny(changes: &[&str]) -> Config {
 }
 
 fn finish(mut trainer: Trainer) -> Model {
-    assert_eq!(trainer.run(&AtomicBool::new(false), |_| ()).unwrap(), Stop::Finished);
+    assert_eq!(trainer.run(&Arc::default(), |_| ()).unwrap(), Stop::Finished);
     trainer.model().clone()
 }
 
@@ -40,8 +41,10 @@ fn stopping_after_every_iteration_changes_nothing() {
     ] {
         let (config, folder) = (tiny(changes), tempfile::tempdir().unwrap());
         for iteration in 1..config.iterations() {
-            let (mut trainer, stop) =
-                (Trainer::resume(config.clone(), folder.path()).unwrap(), AtomicBool::new(false));
+            let (mut trainer, stop) = (
+                Trainer::resume(config.clone(), folder.path()).unwrap(),
+                Arc::new(AtomicBool::new(false)),
+            );
             let stopped = trainer.run(&stop, |_| stop.store(true, Ordering::Relaxed)).unwrap();
             assert_eq!((stopped, trainer.iteration()), (Stop::Interrupted, iteration));
         }
@@ -54,6 +57,27 @@ fn the_seed_decides_the_model_and_evaluation_does_not() {
     let model = train(&tiny(&[]));
     assert_eq!(model, train(&tiny(&["evaluation.every=0", "checkpoints.every=1"])));
     assert_ne!(model, train(&tiny(&["seed=1"])));
+}
+
+#[test]
+fn a_run_can_start_from_a_model_for_other_rules_and_resume_without_it() {
+    let (source, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let first = finish(Trainer::start(tiny(&["network.hidden=5,3"]), source.path()).unwrap());
+    let from = format!("network.start_from={}", source.path().display());
+    let config = tiny(&[&from, "rules.max_capture_pits=5"]);
+
+    let refusal =
+        Trainer::start(tiny(&[&from, "rules.seeds_per_pit=3"]), folder.path()).err().unwrap();
+    assert!(refusal.to_string().contains("is for 4 seeds a pit, and these rules have 3"));
+    let trainer = Trainer::start(config.clone(), folder.path()).unwrap();
+    assert_eq!(
+        (trainer.model().layers(), trainer.model().rules()),
+        (first.layers(), config.rules())
+    );
+    finish(trainer);
+    drop(source);
+    let longer = config.with(&["iterations=7"]).unwrap();
+    assert_eq!(finish(Trainer::resume(longer, folder.path()).unwrap()).hidden(), [5, 3]);
 }
 
 /// Plays each game apart, and passes it through bytes as a cluster would.
@@ -94,14 +118,26 @@ fn a_long_run_keeps_a_bounded_window_and_the_stated_checkpoints() {
 #[test]
 fn divergence_stops_the_run_and_leaves_the_last_good_model() {
     let folder = tempfile::tempdir().unwrap();
-    let good = finish(Trainer::start(tiny(&[]), folder.path()).unwrap());
-    let wild =
-        ["iterations=7", "learner.learning_rate=1", "learner.weight_decay=100", "learner.reuse=9"];
-    let mut trainer = Trainer::resume(tiny(&wild), folder.path()).unwrap();
-    assert!(matches!(trainer.run(&AtomicBool::new(false), |_| ()), Err(Error::Diverged)));
+    let deep = |changes: &[&str]| tiny(&["network.hidden=64,64,64,64"]).with(changes).unwrap();
+    let good = finish(Trainer::start(deep(&[]), folder.path()).unwrap());
+    let wild = deep(&["iterations=9", "learner.learning_rate=1", "learner.schedule=constant"]);
+    let mut trainer = Trainer::resume(wild, folder.path()).unwrap();
+    assert!(matches!(trainer.run(&Arc::default(), |_| ()), Err(Error::Diverged)));
     assert_eq!(Model::load(folder.path().join("model.safetensors")).unwrap(), good);
     drop(trainer);
-    assert_ne!(finish(Trainer::resume(tiny(&["iterations=7"]), folder.path()).unwrap()), good);
+    assert_ne!(finish(Trainer::resume(deep(&["iterations=7"]), folder.path()).unwrap()), good);
+}
+
+#[test]
+fn a_loss_that_is_not_finite_writes_no_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, run) = (folder.path().join("huge.safetensors"), folder.path().join("run"));
+    let layer = |inputs, outputs| Layer::new(vec![1e30; inputs * outputs], vec![0.0; outputs]);
+    let huge = Model::new(Default::default(), vec![layer(364, 2), layer(2, 7)]).unwrap();
+    fs::write(&source, huge.to_bytes()).unwrap();
+    let config = tiny(&[&format!("network.start_from={}", source.display())]);
+    let stopped = Trainer::start(config, &run).unwrap().run(&Arc::default(), |_| ());
+    assert!(matches!(stopped, Err(Error::Diverged)) && !run.join("model.safetensors").exists());
 }
 
 /// A copy of the kept run of format version 1, which stopped after two of its three iterations.
@@ -119,7 +155,7 @@ fn stored_run() -> tempfile::TempDir {
 
 fn resume_stored(folder: &Path) -> Result<Stop, Error> {
     let config = Trainer::stored_config(folder)?.unwrap();
-    Trainer::resume(config, folder)?.run(&AtomicBool::new(false), |_| ())
+    Trainer::resume(config, folder)?.run(&Arc::default(), |_| ())
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub struct Gumbel {
 
 impl Default for Gumbel {
     fn default() -> Self {
-        Self { noise: 1.0, visit_offset: 50.0, value_scale: 0.1, least_value_span: 0.2 }
+        Self { noise: 1.0, visit_offset: 50.0, value_scale: 0.1, least_value_span: 0.1 }
     }
 }
 

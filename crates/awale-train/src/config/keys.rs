@@ -72,23 +72,26 @@ settings! {
     /// Decides all chance: the first weights, the games and the batches.
     "seed" => seed: u64 = 0, 0..=i64::MAX as u64;
     /// Rounds of playing and learning. Raise it and resume to extend a finished run.
-    "iterations" => iterations: u64 = 100, 1..=100_000_000;
+    "iterations" => iterations: u64 = 140, 1..=100_000_000;
     /// Stops at the end of the first iteration that ends this long after the command started, and
     /// leaves the schedule alone. Each resumption gets as long again. 0 means no limit.
     "max_seconds" => max_seconds: f64 = 0.0, 0.0..=1e9;
 
     /// The widths of the hidden layers. The first is cheap, because its input is one-hot.
-    "network.hidden" => hidden: Vec<u64> = vec![128, 64],
+    "network.hidden" => hidden: Vec<u64> = vec![256, 32],
         ListOf(1..=Model::MAX_HIDDEN_LAYERS, 1..=Model::MAX_WIDTH as u64);
+    /// A model to start from in place of random weights: a run, a model file or `builtin`. Its
+    /// widths replace `network.hidden`. It can be for other rules, with as many seeds.
+    "network.start_from" => start_from: String = String::new(), Text;
 
     /// Games played in each iteration.
-    "self_play.games" => games: u64 = 400, 1..=100_000_000;
+    "self_play.games" => games: u64 = 120, 1..=100_000_000;
     /// Each game opens with a random number of random plies, from 0 to this. They are not learnt
     /// from.
     "self_play.opening_plies" => opening_plies: u64 = 9, 0..=100;
     /// A position's value target mixes its own search value with this share of the next position's
     /// target. At 1 it is the game's result, and at 0 the search value alone.
-    "self_play.td_lambda" => td_lambda: f64 = 0.8, 0.0..=1.0;
+    "self_play.td_lambda" => td_lambda: f64 = 0.95, 0.0..=1.0;
 
     /// The search of self-play: Gumbel AlphaZero with sequential halving, or AlphaZero's PUCT.
     "search.algorithm" => algorithm: SearchKind = SearchKind::Gumbel,
@@ -100,7 +103,7 @@ settings! {
     /// Gumbel: values count as if the most visited move had this many more visits (`c_visit`).
     "search.visit_offset" => visit_offset: f64 = 50.0, 0.0..=10_000.0;
     /// Gumbel: a node's values are stretched to span 0 to 1, but as if they spanned at least this.
-    "search.least_value_span" => least_value_span: f64 = 0.2, 0.0001..=2.0;
+    "search.least_value_span" => least_value_span: f64 = 0.1, 0.0001..=2.0;
     /// PUCT: the weight of a move's prior against its value.
     "search.exploration" => exploration: f64 = 1.5, 0.0..=100.0;
     /// PUCT: the share of the root's priors that Dirichlet noise replaces.
@@ -114,22 +117,22 @@ settings! {
 
     /// The learner draws from this newest share of all positions so far, and always from the whole
     /// of the newest iteration.
-    "replay.fraction" => window_fraction: f64 = 0.33, 0.0..=1.0;
+    "replay.fraction" => window_fraction: f64 = 0.2, 0.0..=1.0;
     /// The most positions in that window. Each takes 32 bytes, in memory and on disk.
     "replay.max_samples" => max_samples: u64 = 1_000_000, 1..=1_000_000_000_000;
 
     /// Positions in one step of the optimizer, which is AdamW.
-    "learner.batch_size" => batch_size: u64 = 1024, 1..=100_000_000;
+    "learner.batch_size" => batch_size: u64 = 512, 1..=100_000_000;
     /// How often each position is learnt from, on average. This sets the steps in an iteration.
-    "learner.reuse" => reuse: f64 = 2.0, 0.001..=1000.0;
+    "learner.reuse" => reuse: f64 = 3.0, 0.001..=1000.0;
     /// The learning rate at the start.
-    "learner.learning_rate" => learning_rate: f64 = 0.003, 0.00000001..=1.0;
+    "learner.learning_rate" => learning_rate: f64 = 0.005, 0.00000001..=1.0;
     /// How the learning rate falls over the iterations, to reach zero just after the last.
     "learner.schedule" => schedule: Schedule = Schedule::Linear, OneOf(&[
         ("linear", Schedule::Linear), ("cosine", Schedule::Cosine), ("constant", Schedule::Constant),
     ]);
     /// Each step shrinks every weight by this share times the learning rate.
-    "learner.weight_decay" => weight_decay: f64 = 0.01, 0.0..=100.0;
+    "learner.weight_decay" => weight_decay: f64 = 0.1, 0.0..=1.0;
     /// The weight of the value's squared error beside the policy's cross-entropy.
     "learner.value_weight" => value_weight: f64 = 1.0, 0.0..=1000.0;
     /// Where burn learns. Any but `cpu` needs the Cargo feature of the same name.
@@ -143,11 +146,11 @@ settings! {
     "evaluation.opponents" => opponents: Vec<String> = vec!["minimax:depth=4".to_owned()],
         ListOf(0..=32, Text);
     /// Games against each baseline. Every evaluation of a run uses the same openings.
-    "evaluation.games" => evaluation_games: u64 = 100, 1..=1_000_000;
+    "evaluation.games" => evaluation_games: u64 = 200, 1..=1_000_000;
     /// The model's simulations a move in those games. 0 is the bare network.
     "evaluation.simulations" => evaluation_simulations: u64 = 0, 0..=1_000_000;
     /// Games against each rung of the ladder of baselines that `awale train` ends with. 0 skips it.
-    "evaluation.final_games" => final_games: u64 = 40, 0..=1_000_000;
+    "evaluation.final_games" => final_games: u64 = 20, 0..=1_000_000;
     /// The model's simulations a move in those games.
     "evaluation.final_simulations" => final_simulations: u64 = 800, 0..=1_000_000;
 

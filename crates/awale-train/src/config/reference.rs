@@ -29,7 +29,8 @@ impl Config {
                     (format!("one of {}", presets.join(", ")), doc)
                 }
                 None => {
-                    let rule = RULE_OPTIONS.iter().find(|[option, ..]| name.ends_with(option));
+                    let rule =
+                        RULE_OPTIONS.iter().find(|[option, ..]| name == format!("rules.{option}"));
                     let [_, expected, doc] = *rule.expect("every option is described");
                     (expected.to_owned(), doc)
                 }

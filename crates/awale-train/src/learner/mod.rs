@@ -16,6 +16,9 @@ use crate::Error;
 use crate::config::{DeviceKind, Schedule, Settings};
 use crate::sample::Sample;
 
+/// Guessing scores under 6. Waiting for an overflow would save ruined models on the way there.
+const ABSURD_LOSS: f64 = 1000.0;
+
 /// Means over some samples, before the steps that they caused.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Losses {
@@ -90,7 +93,7 @@ impl Learner {
     /// One step of the optimizer.
     pub fn step(&mut self, batch: &[Sample], learning_rate: f64) -> Result<Losses, Error> {
         let (losses, gradients) = self.gradients(batch);
-        if !(losses.policy + losses.value).is_finite() {
+        if !(..ABSURD_LOSS).contains(&(losses.policy + losses.value)) {
             return Err(Error::Diverged);
         }
         // Taken out, so that burn sees no other owner and updates them in place.

@@ -46,15 +46,14 @@ impl RunFolder {
         let shown = path.display();
         let holds = |names: &[&str]| names.iter().any(|name| path.join(name).exists());
         let refuse_a_run = || {
-            if !resume && holds(&[STATE, CONFIG, MODEL, METRICS]) {
-                let mend = "add --resume to continue it, or choose another folder with --out";
-                return Err(Error::Run(format!("{shown} already holds a run: {mend}")));
-            }
-            if !holds(&[STATE]) && holds(&[MODEL, METRICS]) {
-                let mend = "restore that file, or choose another folder with --out";
-                return Err(Error::Run(format!("{shown} holds a run without its {STATE}: {mend}")));
-            }
-            Ok(())
+            let has_checkpoints =
+                names_in(&path.join(CHECKPOINTS)).is_ok_and(|mut names| names.next().is_some());
+            let mend = match (holds(&[STATE]), has_checkpoints || holds(&[MODEL, METRICS])) {
+                (true, _) if !resume => "already holds a run: add --resume to continue it",
+                (false, true) => "already holds a run, without its resume/state.bin: restore that",
+                _ => return Ok(()),
+            };
+            Err(Error::Run(format!("{shown} {mend}, or choose another folder with --out")))
         };
         // A folder that was never ours is refused before anything is made in it.
         if !holds(&[LOCK]) {
@@ -85,6 +84,10 @@ impl RunFolder {
         Ok(Self::read_state(path)?.map(|state| state.config))
     }
 
+    pub fn has_state(path: &Path) -> bool {
+        path.join(STATE).exists()
+    }
+
     pub fn read_state(path: &Path) -> Result<Option<State>, Error> {
         let file = path.join(STATE);
         match fs::read(&file) {
@@ -98,10 +101,21 @@ impl RunFolder {
         }
     }
 
-    /// Makes the folder hold `state` and nothing later: a killed trainer may have left more.
-    pub fn restore(&self, state: &State) -> Result<(), Error> {
+    /// Records the config that the run goes on with.
+    pub fn write_config(&self, state: &State) -> Result<(), Error> {
+        let file = self.path.join(CONFIG);
+        if file.exists() && !self.path.join(STATE).exists() {
+            // No run wrote it, so it is somebody's own, comments and all.
+            let mut spares = (1..).map(|number| self.path.join(format!("config.{number}.toml")));
+            let spare = spares.find(|spare| !spare.exists()).expect("a free name");
+            fs::rename(&file, spare).map_err(Error::io("move", &file))?;
+        }
         self.write_state(state)?;
-        write(&self.path.join(CONFIG), state.config.to_toml().as_bytes())?;
+        write(&file, state.config.to_toml().as_bytes())
+    }
+
+    /// Makes the other files agree with `state`: a killed trainer may have left more, or later ones.
+    pub fn tidy(&self, state: &State) -> Result<(), Error> {
         for name in ["", RESUME, CHECKPOINTS, TENSORBOARD] {
             let folder = self.path.join(name);
             fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
@@ -110,20 +124,19 @@ impl RunFolder {
                 .filter(is_partial)
                 .try_for_each(|name| remove(&folder.join(name)))?;
         }
+        let in_place =
+            fs::read(self.path.join(MODEL)).is_ok_and(|bytes| bytes == state.model.to_bytes());
+        if state.progress.iteration > 0 && !in_place {
+            self.write_model(state, false)?;
+        }
         self.remove_outside(&MODELS, 0..state.progress.iteration + 1)?;
-        self.remove_outside(&ROUNDS, state.progress.window())
+        self.remove_outside(&ROUNDS, state.progress.window())?;
+        self.prune_checkpoints(state.config.settings.checkpoints_kept)
     }
 
     fn remove_outside(&self, series: &Series, kept: Range<u64>) -> Result<(), Error> {
         let mut others = self.numbers(series)?.into_iter().filter(|number| !kept.contains(number));
         others.try_for_each(|number| remove(&self.file(series, number)))
-    }
-
-    /// Writes the model of a finished run again if its file is gone or is another.
-    pub fn ensure_model(&self, state: &State) -> Result<(), Error> {
-        let in_place =
-            fs::read(self.path.join(MODEL)).is_ok_and(|bytes| bytes == state.model.to_bytes());
-        if in_place { Ok(()) } else { self.write_model(state, false) }
     }
 
     pub fn write_state(&self, state: &State) -> Result<(), Error> {

@@ -34,30 +34,28 @@ pub struct Args {
 }
 
 impl Args {
-    fn folder(&self) -> PathBuf {
-        let config = self.config.as_deref().unwrap_or(Path::new(DEFAULT_CONFIG));
-        let own_run = config.parent().filter(|run| {
-            self.resume && config.ends_with("config.toml") && run.join("resume").is_dir()
-        });
-        let by_name = || Path::new("runs").join(config.file_stem().unwrap_or_default());
-        self.out.clone().or(own_run.map(|run| Path::new(".").join(run))).unwrap_or_else(by_name)
+    /// The run that the config's place names, by its folder or by its `config.toml`.
+    fn named_run(&self) -> Option<PathBuf> {
+        let named = Path::new(".").join(self.config.as_ref().filter(|_| self.resume)?);
+        let run = if named.ends_with("config.toml") { named.parent()? } else { &named };
+        run.join("resume").is_dir().then(|| run.to_owned())
     }
 
-    fn config(&self, folder: &Path) -> Result<Config> {
-        let stored = match (&self.config, self.resume) {
-            (None, true) => Trainer::stored_config(folder)?,
-            _ => None,
-        };
-        let name = self.config.as_deref().unwrap_or(Path::new(DEFAULT_CONFIG));
+    fn folder_and_config(&self) -> Result<(PathBuf, Config)> {
+        let (name, run) =
+            (self.config.as_deref().unwrap_or(Path::new(DEFAULT_CONFIG)), self.named_run());
+        let by_name = || Path::new("runs").join(name.file_stem().unwrap_or_default());
+        let folder = self.out.clone().or(run.clone()).unwrap_or_else(by_name);
+        let own = run.or((self.resume && self.config.is_none()).then(|| folder.clone()));
+        let stored = own.map(|run| Trainer::stored_config(&run)).transpose()?.flatten();
         let config = stored.map_or_else(|| Config::load(name, BUILT_IN_CONFIGS), Ok)?;
-        Ok(config.with(&self.set)?)
+        Ok((folder, config.with(&self.set)?))
     }
 }
 
 pub fn run(args: Args) -> Result<()> {
     let stop = interrupt::flag();
-    let folder = args.folder();
-    let config = args.config(&folder)?;
+    let (folder, config) = args.folder_and_config()?;
     let run = shell_word(&folder);
     args.threads.install(|| {
         let open = if args.resume { Trainer::resume } else { Trainer::start };
@@ -82,6 +80,9 @@ pub fn run(args: Args) -> Result<()> {
         let (done, resume) = (trainer.iteration(), format!("awale train --resume --out {run}"));
         match stopped {
             Stop::Finished if first == done => {
+                for [key, ..] in trainer.changes().iter().filter(|[key, ..]| key != "iterations") {
+                    note!("warning: with no iteration left, the change of {key} has no effect");
+                }
                 out!("{run} is finished, after {done} iterations. To extend it:")?;
                 Ok(out!("  {resume} --set iterations={}", 2 * done)?)
             }
@@ -110,6 +111,7 @@ fn announce(trainer: &Trainer, folder: &Path) {
     for [key, old, new] in trainer.changes() {
         note!("  {key} changes from {old} to {new}");
     }
+    trainer.warnings().iter().for_each(|warning| note!("warning: {warning}"));
 }
 
 fn scores(metrics: &Metrics) -> impl Iterator<Item = (&str, f64)> {
