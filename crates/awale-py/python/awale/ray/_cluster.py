@@ -1,9 +1,12 @@
-"""What every task needs of the cluster."""
+"""What every task needs of the cluster.
+
+Tasks that nobody will collect are left to end, which they soon do. Cancelling one just as it ends
+can fail a check inside Ray, and that kills the calling process.
+"""
 
 import socket
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import ray
 from ray.exceptions import RayTaskError
@@ -36,9 +39,3 @@ def on_worker(version: str) -> Iterator[None]:
 def reason(error: BaseException) -> str:
     """What a task said, without Ray's traceback."""
     return str(error.cause if isinstance(error, RayTaskError) else error)
-
-
-def cancel(tasks: Iterable[Any]) -> None:
-    """Frees the cluster of work that nobody will collect."""
-    for task in tasks:
-        ray.cancel(task)

@@ -45,11 +45,8 @@ def _play_round(config: str, model: bytes, start: int, end: int) -> list[bytes]:
     tasks = [_remote_play.remote(__version__, config, shared, *part) for part in pairwise(cuts)]
     try:
         return ray.get(tasks)
-    except BaseException as error:
-        _cluster.cancel(tasks)
-        if isinstance(error, RayError):
-            raise RuntimeError(f"self-play failed: {_cluster.reason(error)}") from error
-        raise
+    except RayError as error:
+        raise RuntimeError(f"self-play failed: {_cluster.reason(error)}") from error
 
 
 @lru_cache(maxsize=1)

@@ -55,29 +55,26 @@ def _train(opened: _native.Sweep, cpus: int, seconds: float) -> dict[int, str]:
     turn = ray.remote(num_cpus=cpus, max_retries=_cluster.RETRIES)(take_turn)
     running: dict[Any, int] = {}
     failures = {}
-    try:
-        while waiting or running:
-            # Only what can start soon is sent, because each task carries a folder.
-            for _ in range(min(len(waiting), _room(cpus) + 1 - len(running))):
-                folder, config = runs[run := waiting.popleft()]
-                try:
-                    snapshot = _folders.pack(folder)
-                except OSError as error:
-                    failures[run] = str(error)
-                    continue
-                running[turn.remote(_native.__version__, config, snapshot, seconds, cpus)] = run
-            for task in ray.wait(list(running), timeout=_POLL_SECONDS)[0]:
-                folder, _ = runs[run := running.pop(task)]
-                try:
-                    if _collect(task, folder) and not opened.is_done(run):
-                        waiting.appendleft(run)
-                    else:
-                        _log.info("%s is done", folder)
-                except (RayError, OSError) as error:
-                    failures[run] = _cluster.reason(error)
-                    _log.info("%s failed: %s", folder, failures[run])
-    finally:
-        _cluster.cancel(running)
+    while waiting or running:
+        # Only what can start soon is sent, because each task carries a folder.
+        for _ in range(min(len(waiting), _room(cpus) + 1 - len(running))):
+            folder, config = runs[run := waiting.popleft()]
+            try:
+                snapshot = _folders.pack(folder)
+            except OSError as error:
+                failures[run] = str(error)
+                continue
+            running[turn.remote(_native.__version__, config, snapshot, seconds, cpus)] = run
+        for task in ray.wait(list(running), timeout=_POLL_SECONDS)[0]:
+            folder, _ = runs[run := running.pop(task)]
+            try:
+                if _collect(task, folder) and not opened.is_done(run):
+                    waiting.appendleft(run)
+                else:
+                    _log.info("%s is done", folder)
+            except (RayError, OSError) as error:
+                failures[run] = _cluster.reason(error)
+                _log.info("%s failed: %s", folder, failures[run])
     return failures
 
 
