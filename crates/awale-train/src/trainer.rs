@@ -151,7 +151,9 @@ impl Trainer {
                 Err(Error::Interrupted) => return Ok(Stop::Interrupted),
                 Err(error) => return Err(error),
             }
-            let late = workbench.began.elapsed().as_secs_f64() >= settings.max_seconds;
+            // By the time in the metrics, so that they always show why the run stopped.
+            let spent = self.state.progress.milliseconds - workbench.earlier_milliseconds;
+            let late = spent as f64 / 1000.0 >= settings.max_seconds;
             if late && settings.max_seconds > 0.0 && self.iteration() < settings.iterations {
                 return Ok(Stop::TimeLimit);
             }

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::sleep;
+use std::time::Duration;
 
 use awale_net::{Layer, Model};
 use awale_train::{Config, Error, GameSource, Games, SelfPlay, Stop, Trainer};
@@ -29,6 +31,16 @@ fn names(folder: &Path) -> Vec<String> {
     let mut names: Vec<String> = names.map(|name| name.into_string().unwrap()).collect();
     names.sort();
     names
+}
+
+#[test]
+fn a_run_out_of_time_has_that_time_on_record() {
+    let (config, folder) = (tiny(&["iterations=1000", "max_seconds=0.2"]), tempfile::tempdir());
+    let mut trainer = Trainer::start(config, folder.as_ref().unwrap().path()).unwrap();
+    // The limit passes after an iteration's time is noted, and before the loop looks at it.
+    let stopped = trainer.run(&Arc::default(), |_| sleep(Duration::from_millis(200))).unwrap();
+    assert_eq!(stopped, Stop::TimeLimit);
+    assert!(trainer.seconds() >= 0.2, "{}", trainer.seconds());
 }
 
 #[test]
