@@ -1,6 +1,6 @@
 use crate::End;
 
-/// Why rules, a position or a move were refused.
+/// Why rules, a position, a move or an instruction set were refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -81,5 +81,14 @@ pub enum Error {
         action: u8,
         /// The legal actions.
         legal: Vec<usize>,
+    },
+    /// An instruction set that this processor lacks.
+    #[error("this processor cannot run {name}; it has {available}")]
+    #[non_exhaustive]
+    UnavailableSimd {
+        /// The one asked for.
+        name: &'static str,
+        /// The names of those that it can run.
+        available: String,
     },
 }

@@ -30,6 +30,7 @@ mod play;
 mod position;
 pub mod random;
 mod rules;
+mod simd;
 mod slot;
 pub mod spec;
 
@@ -41,6 +42,7 @@ pub use outcome::{End, Outcome, Status, Winner};
 pub use perft::{MAX_PERFT_DEPTH, perft};
 pub use position::{Position, Side};
 pub use rules::{Cycle, GrandSlam, OverLimit, Rules};
+pub use simd::Simd;
 
 /// Pits in a row, which is also the number of actions.
 pub const ROW: usize = 6;

@@ -29,7 +29,7 @@ pub enum Error {
         /// What is wrong with it.
         cause: Box<Error>,
     },
-    /// An instruction set that is unknown, or that this processor lacks.
-    #[error("{0}")]
-    Simd(String),
+    /// An instruction set that this processor lacks.
+    #[error(transparent)]
+    Simd(awale_env::Error),
 }

@@ -22,10 +22,9 @@ mod file;
 mod kernel;
 mod model;
 mod network;
-mod simd;
 
+pub use awale_env::Simd;
 pub use encoding::Encoding;
 pub use error::Error;
 pub use model::{Layer, Model};
 pub use network::Network;
-pub use simd::Simd;

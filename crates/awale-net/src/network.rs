@@ -25,7 +25,7 @@ impl Network {
 
     /// The same network on another instruction set, if this processor can run it.
     pub fn with_simd(self, simd: Simd) -> Result<Self, Error> {
-        Ok(Self { simd: simd.require()?, ..self })
+        Ok(Self { simd: simd.require().map_err(Error::Simd)?, ..self })
     }
 }
 

@@ -1,19 +1,19 @@
+//! The instruction sets that the hot loops are compiled for, and the choice among them.
+
 use std::sync::OnceLock;
 
-use awale_env::spec;
-
-use crate::Error;
+use crate::{Error, spec};
 
 /// The environment variable that forces an instruction set.
 const VARIABLE: &str = "AWALE_SIMD";
 
-/// An instruction set for inference.
+/// An instruction set for the network and the batched environment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Simd {
-    /// x86-64 with AVX-512F.
+    /// x86-64 with all that [`Simd::Avx2`] needs, and AVX-512 F, BW, DQ and VL.
     Avx512,
-    /// x86-64 with AVX2 and FMA.
+    /// x86-64 with AVX2, FMA, BMI1, BMI2, LZCNT and POPCNT.
     Avx2,
     /// 64-bit Arm.
     Neon,
@@ -46,11 +46,10 @@ impl Simd {
             return Ok(Self::fastest());
         };
         let kind = format!("value of {VARIABLE}");
-        let named = spec::choice(&kind, &name.to_string_lossy(), &Self::ALL.map(|s| (s.name(), s)));
-        named.map_err(|unknown| Error::Simd(unknown.to_string()))?.require()
+        spec::choice(&kind, &name.to_string_lossy(), &Self::ALL.map(|s| (s.name(), s)))?.require()
     }
 
-    /// The one that [`Network::new`](crate::Network::new) uses: a bad `AWALE_SIMD` is ignored.
+    /// The one that is used unless another is asked for: a bad `AWALE_SIMD` is ignored.
     pub fn in_use() -> Self {
         static IN_USE: OnceLock<Simd> = OnceLock::new();
         *IN_USE.get_or_init(|| Self::from_environment().unwrap_or_else(|_| Self::fastest()))
@@ -60,21 +59,32 @@ impl Simd {
         Self::available().next().unwrap_or(Self::Portable)
     }
 
-    pub(crate) fn require(self) -> Result<Self, Error> {
+    /// This instruction set, if this processor can run it.
+    pub fn require(self) -> Result<Self, Error> {
         self.is_available().then_some(self).ok_or_else(|| {
             let available = Self::available().map(Self::name).collect::<Vec<_>>().join(", ");
-            Error::Simd(format!("this processor cannot run {}; it has {available}", self.name()))
+            Error::UnavailableSimd { name: self.name(), available }
         })
     }
 
-    fn is_available(self) -> bool {
+    /// Whether this processor can run it.
+    pub fn is_available(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => Self::Avx2.is_available() && is_x86_feature_detected!("avx512f"),
+            Self::Avx512 => {
+                Self::Avx2.is_available()
+                    && is_x86_feature_detected!("avx512f")
+                    && is_x86_feature_detected!("avx512bw")
+                    && is_x86_feature_detected!("avx512dq")
+                    && is_x86_feature_detected!("avx512vl")
+            }
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => {
                 is_x86_feature_detected!("avx2")
                     && is_x86_feature_detected!("fma")
+                    && is_x86_feature_detected!("bmi1")
+                    && is_x86_feature_detected!("bmi2")
+                    && is_x86_feature_detected!("lzcnt")
                     && is_x86_feature_detected!("popcnt")
             }
             Self::Neon => cfg!(all(target_arch = "aarch64", target_feature = "neon")),
