@@ -1,23 +1,22 @@
 //! Many games stepped together into flat buffers.
 
+mod block;
+mod lanes;
+mod observe;
+mod past;
+mod rows;
+
+use rand::Rng;
 use rayon::prelude::*;
 
-use crate::slot::Slot;
-use crate::{BOARD_LEN, Error, Move, Moves, Outcome, Position, ROW, Rules, Status};
+use self::block::Block;
+use self::lanes::LANES;
+use self::rows::Rows;
+use crate::simd::Dispatch;
+use crate::{BOARD_LEN, Error, Move, Moves, Position, ROW, Rules, Simd};
 
 /// Games in one task. A smaller batch steps faster on the caller's thread than it is handed out.
 const GAMES_PER_TASK: usize = 8192;
-
-/// Each set of moves as six numbers.
-static MASKS: [[f32; ROW]; 64] = {
-    let mut masks = [[0.0; ROW]; 64];
-    let mut entry = 0;
-    while entry < 64 * ROW {
-        masks[entry / ROW][entry % ROW] = ((entry / ROW) >> (entry % ROW) & 1) as f32;
-        entry += 1;
-    }
-    masks
-};
 
 /// A batch of games that restart by themselves.
 ///
@@ -36,7 +35,8 @@ static MASKS: [[f32; ROW]; 64] = {
 #[derive(Clone, Debug)]
 pub struct VecEnv {
     rules: Rules,
-    games: Vec<Slot>,
+    dispatch: Dispatch,
+    blocks: Vec<Block>,
     legal_moves: Vec<Moves>,
     boards: Vec<[f32; BOARD_LEN]>,
     masks: Vec<[f32; ROW]>,
@@ -46,25 +46,31 @@ pub struct VecEnv {
 }
 
 impl VecEnv {
-    /// `games` games at their start.
+    /// `games` games at their start, stepped with the instruction set of [`Simd::in_use`].
     pub fn new(rules: Rules, games: usize) -> Self {
         let start = rules.start();
         let legal = rules.legal_moves(start);
         Self {
             rules,
-            games: vec![Slot::new(start); games],
+            dispatch: Dispatch::in_use(),
+            blocks: vec![Block::new(start); games.div_ceil(LANES)],
             legal_moves: vec![legal; games],
             boards: vec![start.board().map(f32::from); games],
-            masks: vec![MASKS[usize::from(legal.bits())]; games],
+            masks: vec![observe::mask(legal); games],
             rewards: vec![0.0; games],
             done: vec![false; games],
             final_boards: vec![[0.0; BOARD_LEN]; games],
         }
     }
 
+    /// The same games on another instruction set, if this processor can run it. All play alike.
+    pub fn with_simd(self, simd: Simd) -> Result<Self, Error> {
+        Ok(Self { dispatch: Dispatch::new(simd)?, ..self })
+    }
+
     /// Puts every game back at its start.
     pub fn reset(&mut self) {
-        *self = Self::new(self.rules, self.len());
+        *self = Self { dispatch: self.dispatch, ..Self::new(self.rules, self.len()) };
     }
 
     /// Plays one action, 0 to 5 in the mover's row, in each game. A game that ends restarts at once.
@@ -72,10 +78,9 @@ impl VecEnv {
     /// If any action is illegal, no game changes.
     pub fn step(&mut self, actions: &[u8]) -> Result<(), Error> {
         self.check(actions)?;
-        let rules = self.rules;
-        let rows = Rows {
+        let (rules, dispatch) = (self.rules, self.dispatch);
+        let mut rows = Rows {
             actions,
-            games: &mut self.games,
             legal_moves: &mut self.legal_moves,
             boards: &mut self.boards,
             masks: &mut self.masks,
@@ -84,27 +89,69 @@ impl VecEnv {
             final_boards: &mut self.final_boards,
         };
         if actions.len() <= GAMES_PER_TASK {
-            rows.step(&rules);
+            step_blocks(dispatch, rules, &mut self.blocks, rows);
         } else {
-            rayon::iter::split(rows, Rows::halve).for_each(|rows| rows.step(&rules));
+            // Tasks of equal size, so that a batch just over the limit is still shared.
+            let blocks = self.blocks.len().div_ceil(actions.len().div_ceil(GAMES_PER_TASK));
+            let tasks: Vec<_> = self
+                .blocks
+                .chunks_mut(blocks)
+                .map(|task| (task, rows.take(blocks * LANES)))
+                .collect();
+            tasks.into_par_iter().for_each(|(task, rows)| step_blocks(dispatch, rules, task, rows));
+        }
+        Ok(())
+    }
+
+    /// Fills `actions` with a legal action for each game, each as likely as another.
+    ///
+    /// ```
+    /// use awale_env::{Rules, VecEnv, random::stream};
+    ///
+    /// let (mut env, mut actions) = (VecEnv::new(Rules::AWALE, 100), [0; 100]);
+    /// let rng = &mut stream(1, &[]);
+    /// while !env.done().contains(&true) {
+    ///     env.random_actions(rng, &mut actions)?;
+    ///     env.step(&actions)?;
+    /// }
+    /// # Ok::<(), awale_env::Error>(())
+    /// ```
+    pub fn random_actions(&self, rng: &mut impl Rng, actions: &mut [u8]) -> Result<(), Error> {
+        self.check_length(actions)?;
+        self.dispatch.run(
+            #[inline(always)]
+            || Moves::choose_from_each(&self.legal_moves, rng, actions),
+        );
+        Ok(())
+    }
+
+    fn check_length(&self, actions: &[u8]) -> Result<(), Error> {
+        if actions.len() != self.len() {
+            return Err(Error::BatchLength { games: self.len(), actions: actions.len() });
         }
         Ok(())
     }
 
     fn check(&self, actions: &[u8]) -> Result<(), Error> {
-        if actions.len() != self.len() {
-            return Err(Error::BatchLength { games: self.len(), actions: actions.len() });
-        }
-        let allows = |(&action, legal): (&u8, &Moves)| {
-            Move::new(usize::from(action)).is_some_and(|pit| legal.contains(pit))
+        self.check_length(actions)?;
+        // A set's bits 6 and 7 are clear.
+        let allowed = || {
+            actions
+                .iter()
+                .zip(&self.legal_moves)
+                .map(|(&action, legal)| legal.bits() >> action.min(7) & 1)
         };
-        match actions.iter().zip(&self.legal_moves).position(|row| !allows(row)) {
-            None => Ok(()),
-            Some(game) => {
-                let legal = self.legal_moves[game].iter().map(Move::index).collect();
-                Err(Error::IllegalAction { game, action: actions[game], legal })
-            }
+        // A loop that cannot stop early can be vectorised.
+        if self.dispatch.run(
+            #[inline(always)]
+            || allowed().fold(1, |all, one| all & one),
+        ) == 1
+        {
+            return Ok(());
         }
+        let game = allowed().position(|one| one == 0).expect("an action was refused");
+        let legal = self.legal_moves[game].iter().map(Move::index).collect();
+        Err(Error::IllegalAction { game, action: actions[game], legal })
     }
 
     /// The rules in force.
@@ -114,17 +161,17 @@ impl VecEnv {
 
     /// The number of games.
     pub fn len(&self) -> usize {
-        self.games.len()
+        self.legal_moves.len()
     }
 
     /// Whether the batch has no game.
     pub fn is_empty(&self) -> bool {
-        self.games.is_empty()
+        self.legal_moves.is_empty()
     }
 
     /// The position of each game.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Position> + '_ {
-        self.games.iter().map(|game| game.position())
+        (0..self.len()).map(|game| self.blocks[game / LANES].position(game % LANES))
     }
 
     /// The observations, laid out as [`Position::board`].
@@ -159,70 +206,13 @@ impl VecEnv {
     }
 }
 
-/// The same run of rows in every buffer.
-struct Rows<'a> {
-    actions: &'a [u8],
-    games: &'a mut [Slot],
-    legal_moves: &'a mut [Moves],
-    boards: &'a mut [[f32; BOARD_LEN]],
-    masks: &'a mut [[f32; ROW]],
-    rewards: &'a mut [f32],
-    done: &'a mut [bool],
-    final_boards: &'a mut [[f32; BOARD_LEN]],
-}
-
-impl Rows<'_> {
-    fn halve(mut self) -> (Self, Option<Self>) {
-        fn tail<'a, T>(rows: &mut &'a mut [T]) -> &'a mut [T] {
-            rows.split_off_mut(rows.len() / 2..).expect("half is within the rows")
-        }
-        if self.actions.len() <= GAMES_PER_TASK {
-            return (self, None);
-        }
-        let (first, actions) = self.actions.split_at(self.actions.len() / 2);
-        self.actions = first;
-        let second = Self {
-            actions,
-            games: tail(&mut self.games),
-            legal_moves: tail(&mut self.legal_moves),
-            boards: tail(&mut self.boards),
-            masks: tail(&mut self.masks),
-            rewards: tail(&mut self.rewards),
-            done: tail(&mut self.done),
-            final_boards: tail(&mut self.final_boards),
-        };
-        (self, Some(second))
-    }
-
-    fn step(self, rules: &Rules) {
-        let start = rules.start();
-        let first_moves = rules.legal_moves(start);
-        for (row, _) in self.done.iter().enumerate().filter(|(_, done)| **done) {
-            self.rewards[row] = 0.0;
-            self.final_boards[row] = [0.0; BOARD_LEN];
-        }
-        self.done.fill(false);
-        for (row, (game, &action)) in self.games.iter_mut().zip(self.actions).enumerate() {
-            let pit = Move::new(usize::from(action)).expect("the actions were checked");
-            let legal = match game.play(rules, pit) {
-                Status::Playing(moves) => moves,
-                Status::Over(end) => {
-                    let last = rules.settle(game.position(), end);
-                    self.rewards[row] = (-Outcome::of_lead(last.lead())).value();
-                    self.done[row] = true;
-                    self.final_boards[row] = last.board().map(f32::from);
-                    game.restart(start);
-                    first_moves
-                }
-            };
-            self.legal_moves[row] = legal;
-        }
-        // Loops of their own leave the one above enough registers.
-        for (mask, legal) in self.masks.iter_mut().zip(&*self.legal_moves) {
-            *mask = MASKS[usize::from(legal.bits())];
-        }
-        for (board, game) in self.boards.iter_mut().zip(&*self.games) {
-            *board = game.position().board().map(f32::from);
-        }
-    }
+fn step_blocks(dispatch: Dispatch, rules: Rules, blocks: &mut [Block], mut rows: Rows) {
+    dispatch.run(
+        #[inline(always)]
+        move || {
+            for block in blocks {
+                block.step(&rules, rows.take(LANES));
+            }
+        },
+    );
 }

@@ -31,7 +31,7 @@ mod position;
 pub mod random;
 mod rules;
 mod simd;
-mod slot;
+mod sowing;
 pub mod spec;
 
 pub use batch::VecEnv;

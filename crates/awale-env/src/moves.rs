@@ -110,6 +110,28 @@ impl Moves {
         (!self.is_empty()).then(|| Move(list[(rank as usize + 1) % 8]))
     }
 
+    /// The number of one move from each set, or 0 from an empty one, at a fraction of the cost of
+    /// [`Moves::choose`].
+    #[inline(always)]
+    pub(crate) fn choose_from_each(sets: &[Self], rng: &mut impl Rng, pits: &mut [u8]) {
+        // Scaling 64 random bits leaves a fraction that can be scaled again. Eight choices have at
+        // most 6^8 outcomes, so together they are biased by under one part in 10^13.
+        let mut choose = |sets: &[Self], pits: &mut [u8]| {
+            let mut fraction = rng.next_u64();
+            for (set, pit) in sets.iter().zip(pits) {
+                let list = &LISTS[usize::from(set.bits())];
+                let scaled = u128::from(fraction) * u128::from(list[0]);
+                (*pit, fraction) = (list[((scaled >> 64) as usize + 1) % 8], scaled as u64);
+            }
+        };
+        let ((sets, last_sets), (pits, last_pits)) =
+            (sets.as_chunks::<8>(), pits.as_chunks_mut::<8>());
+        for (sets, pits) in sets.iter().zip(pits) {
+            choose(sets, pits);
+        }
+        choose(last_sets, last_pits);
+    }
+
     /// The moves' letters when `mover` is to play, as in `ABE`.
     pub fn letters(self, mover: Side) -> String {
         self.iter().map(|pit| pit.letter(mover)).collect()

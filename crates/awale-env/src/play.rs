@@ -1,48 +1,13 @@
-//! The rules at work: sowing, capturing, legal moves and the end, on all six pits of a row at once.
+//! The rules at work: capturing, legal moves and the end, on all six pits of a row at once.
 
 use std::hint::select_unpredictable as select;
 
 use crate::position::{ONES, PITS, STORE_SHIFT, seeds_in};
-use crate::{Cycle, End, GrandSlam, Move, Moves, OverLimit, Position, ROW, Rules, Side, Status};
+use crate::sowing::{Sowing, Sown};
+use crate::{Cycle, End, GrandSlam, Move, Moves, OverLimit, Position, Rules, Side, Status};
 
 /// The top bit of every pit.
 const FLAGS: u64 = ONES << 7;
-
-/// What sowing one pit does to the board.
-#[derive(Clone, Copy)]
-struct Sowing {
-    /// Added to the mover's row, wrapping: it also empties the pit that was lifted.
-    own: u64,
-    /// Added to the opponent's row.
-    other: u64,
-    /// The opponent's pits up to the one where the last seed falls; none if it falls at home.
-    reach: u64,
-}
-
-/// Indexed by seeds and then by pit, so that the common small counts share cache lines.
-static SOWINGS: [[Sowing; ROW]; 128] = {
-    let mut table = [[Sowing { own: 0, other: 0, reach: 0 }; ROW]; 128];
-    let mut entry = 0;
-    while entry < 128 * ROW {
-        table[entry / ROW][entry % ROW] = sowing(entry / ROW, entry % ROW);
-        entry += 1;
-    }
-    table
-};
-
-const fn sowing(seeds: usize, from: usize) -> Sowing {
-    let mut rows = [((seeds as u64) << (8 * from)).wrapping_neg(), 0];
-    let (mut pit, mut left) = (from, seeds);
-    while left > 0 {
-        pit = (pit + 1) % (2 * ROW);
-        if pit != from {
-            rows[pit / ROW] = rows[pit / ROW].wrapping_add(1 << (8 * (pit % ROW)));
-            left -= 1;
-        }
-    }
-    let reach = if pit < ROW { 0 } else { PITS >> (8 * (2 * ROW - 1 - pit)) };
-    Sowing { own: rows[0], other: rows[1], reach }
-}
 
 /// Flags the pits that hold at least as many seeds as the same pit of `least`.
 #[inline]
@@ -54,6 +19,32 @@ fn at_least(row: u64, least: u64) -> u64 {
 #[inline]
 fn flagged(flags: u64) -> Moves {
     Moves::from_bits((flags.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8)
+}
+
+/// The moves that have seeds to sow, and that feed an opponent who has none.
+#[inline]
+pub(crate) fn sowable(position: Position) -> Moves {
+    /// The seeds that each pit needs to reach the other row.
+    const FEEDING: u64 = 0x0102_0304_0506;
+    flagged(at_least(position.own, select(position.other & PITS == 0, FEEDING, ONES)))
+}
+
+/// False only if no move is a grand slam, which must sow every pit that has seeds to 2 or 3.
+#[inline]
+pub(crate) fn may_have_grand_slam(position: Position) -> bool {
+    /// The fewest seeds that go round to the opponent's last pit twice.
+    const TWO_LAPS: u64 = 17;
+    // Within one lap, an empty pit gets a single seed and breaks the chain.
+    let seeded = at_least(position.other, ONES);
+    let gapless = seeded >> 8 & !seeded == 0;
+    let laps = at_least(position.own, TWO_LAPS * ONES) != 0;
+    (at_least(position.other, 3 * ONES) == 0) & (gapless | laps)
+}
+
+/// Moves the seeds `taken` from the opponent's row to the mover's store, and passes the turn.
+#[inline(always)]
+pub(crate) fn end_turn(sown: Position, taken: u64) -> Position {
+    Position { own: sown.other - taken, other: sown.own + (seeds_in(taken) << STORE_SHIFT) }
 }
 
 impl Rules {
@@ -68,12 +59,8 @@ impl Rules {
     /// [`Rules::status`].
     #[inline]
     pub fn legal_moves(&self, position: Position) -> Moves {
-        /// The seeds that each pit needs to reach the other row.
-        const FEEDING: u64 = 0x0102_0304_0506;
-        let least = select(position.other & PITS == 0, FEEDING, ONES);
-        let moves = flagged(at_least(position.own, least));
-        // A grand slam sows every pit that has seeds and leaves none above 3, so a 3 rules it out.
-        if self.avoid_grand_slam() && at_least(position.other, 3 * ONES) == 0 {
+        let moves = sowable(position);
+        if self.avoid_grand_slam() && may_have_grand_slam(position) {
             self.without_grand_slams(position, moves)
         } else {
             moves
@@ -89,8 +76,9 @@ impl Rules {
     /// Whether the move's chain, cut to the limit, holds every seed of the opponent's row.
     #[inline]
     pub fn is_grand_slam(&self, position: Position, pit: Move) -> bool {
-        let (sown, taken) = self.sow(position, pit);
-        taken != 0 && taken == sown.other & PITS
+        let sown = Sowing::of(position, pit).apply(position);
+        let taken = self.chain(sown);
+        taken != 0 && taken == sown.position.other & PITS
     }
 
     /// The position after a move, before any sweep at the end of the game.
@@ -100,39 +88,42 @@ impl Rules {
     /// [`Game::play`]: crate::Game::play
     #[inline]
     pub fn apply(&self, position: Position, pit: Move) -> Position {
-        let (sown, taken) = self.sow(position, pit);
-        let spared = (self.grand_slam() == GrandSlam::NoCapture) & (taken == sown.other & PITS);
-        let taken = select(spared, 0, taken);
-        Position { own: sown.other - taken, other: sown.own + (seeds_in(taken) << STORE_SHIFT) }
+        let sown = Sowing::of(position, pit).apply(position);
+        end_turn(sown.position, self.captures(sown))
     }
 
-    /// Sows a pit, and finds the seeds of the chain after the limit, in their places in the row.
-    #[inline]
-    fn sow(&self, position: Position, pit: Move) -> (Position, u64) {
-        let seeds = (position.own >> (8 * pit.index())) as usize & 0x7F;
-        let sowing = &SOWINGS[seeds][pit.index()];
-        let own = position.own.wrapping_add(sowing.own);
-        let other = position.other + sowing.other;
+    /// The seeds that a sowing wins, in their places in the row.
+    #[inline(always)]
+    pub(crate) fn captures(&self, sown: Sown) -> u64 {
+        let chain = self.chain(sown);
+        // No chain has a bit beyond the pits, so with one set nothing is spared.
+        let never = u64::from(self.grand_slam() == GrandSlam::Capture) << 63;
+        select(chain == sown.position.other & PITS | never, 0, chain)
+    }
+
+    /// The seeds of the chain after the limit, in their places in the row.
+    #[inline(always)]
+    fn chain(&self, sown: Sown) -> u64 {
+        let (other, reach) = (sown.position.other, sown.reach);
 
         // A pit holds 2 or 3 exactly when clearing its low bit leaves 2. Any other pit stops the
         // chain, for itself and for every pit before it.
-        let mut stops = at_least(other & !ONES ^ (2 * ONES), ONES) & sowing.reach;
+        let mut stops = at_least(other & !ONES ^ (2 * ONES), ONES) & reach;
         stops |= stops >> 8;
         stops |= stops >> 16;
         stops |= stops >> 32;
-        let chain = sowing.reach & !((stops >> 7) * 0xFF);
+        let chain = reach & !((stops >> 7) * 0xFF);
 
-        let excess = chain & (sowing.reach >> (8 * self.max_capture_pits()));
+        let excess = chain & (reach >> (8 * self.max_capture_pits()));
         let forfeited = (self.over_limit() == OverLimit::None) & (excess != 0);
-        (Position { own, other }, other & select(forfeited, 0, chain ^ excess))
+        other & select(forfeited, 0, chain ^ excess)
     }
 
     /// Whether the game goes on in `position`. `repeated` says whether the position has occurred
     /// before, and is only called when that decides.
     #[inline]
     pub fn status(&self, position: Position, repeated: impl FnOnce() -> bool) -> Status {
-        let [own, other] = position.stores();
-        if self.stop_at_majority() && own.max(other) > self.total_seeds() / 2 {
+        if self.has_majority(position) {
             return Status::Over(End::Majority);
         }
         let moves = self.legal_moves(position);
@@ -143,6 +134,15 @@ impl Rules {
         } else {
             Status::Playing(moves)
         }
+    }
+
+    /// Whether a store has ended the game.
+    #[inline]
+    pub(crate) fn has_majority(&self, position: Position) -> bool {
+        // Adding this carries a store of more than half into its top bit.
+        let headroom = u64::from(0x7F - self.total_seeds() / 2) << STORE_SHIFT;
+        let stores = (position.own + headroom) | (position.other + headroom);
+        self.stop_at_majority() & (stores & 0x80 << STORE_SHIFT != 0)
     }
 
     /// The final position of a game that ended in `position`, with the seeds on the board given to

@@ -92,3 +92,44 @@ impl Simd {
         }
     }
 }
+
+/// An instruction set that this processor is known to have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Dispatch(Simd);
+
+impl Dispatch {
+    pub fn new(simd: Simd) -> Result<Self, Error> {
+        simd.require().map(Self)
+    }
+
+    pub fn in_use() -> Self {
+        Self(Simd::in_use())
+    }
+
+    /// Runs `work` compiled for this instruction set. That reaches only what is inlined, so mark the
+    /// closure and its hot callees `#[inline(always)]`.
+    #[inline]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        match self.0 {
+            // SAFETY: both constructors give only a set whose features the processor reported.
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => unsafe { with_avx512(work) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 => unsafe { with_avx2(work) },
+            _ => work(),
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}

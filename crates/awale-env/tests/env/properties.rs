@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use awale_env::random::stream;
-use awale_env::{Game, Move, Moves, Rules};
+use awale_env::{Game, Move, Moves, Position, Rules, Side};
 use rand::{Rng, RngExt};
 
 use crate::plain::{Options, PlainGame};
@@ -42,6 +42,23 @@ fn random_games_match_the_plain_version_under_random_rules() {
         *ends.entry(plain.end.unwrap()).or_insert(0) += 1;
     }
     assert!(ends.len() == 3 && ends.values().all(|&games| games > 100), "{ends:?}");
+}
+
+#[test]
+fn grand_slams_of_one_lap_and_of_several_are_avoided() {
+    // Random games seldom reach the sparse rows and big heaps in which the shortcuts could err.
+    let rules: Rules = "awari:seeds_per_pit=8".parse().unwrap();
+    for (row, heap, seeds) in (1..4usize.pow(6))
+        .flat_map(|row| (0..6).flat_map(move |heap| (1..=40).map(move |seeds| (row, heap, seeds))))
+    {
+        let mut board = [1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0];
+        board[heap] = seeds;
+        (0..6).for_each(|pit| board[6 + pit] = (row >> (2 * pit) & 3) as u8);
+        let position = Position::from_board(board, Side::South).unwrap();
+        let mild: Moves =
+            Moves::ALL.iter().filter(|&pit| !rules.is_grand_slam(position, pit)).collect();
+        assert_eq!(rules.legal_moves(position), mild, "{position}");
+    }
 }
 
 #[test]
