@@ -142,7 +142,7 @@ impl Rules {
         // Adding this carries a store of more than half into its top bit.
         let headroom = u64::from(0x7F - self.total_seeds() / 2) << STORE_SHIFT;
         let stores = (position.own + headroom) | (position.other + headroom);
-        self.stop_at_majority() & (stores & 0x80 << STORE_SHIFT != 0)
+        stores & u64::from(self.stop_at_majority()) << (STORE_SHIFT + 7) != 0
     }
 
     /// The final position of a game that ended in `position`, with the seeds on the board given to
