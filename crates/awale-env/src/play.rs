@@ -29,6 +29,11 @@ pub(crate) fn sowable(position: Position) -> Moves {
     flagged(at_least(position.own, select(position.other & PITS == 0, FEEDING, ONES)))
 }
 
+#[inline]
+fn all_below_three(row: u64) -> bool {
+    at_least(row, 3 * ONES) == 0
+}
+
 /// False only if no move is a grand slam, which must sow every pit that has seeds to 2 or 3.
 #[inline]
 pub(crate) fn may_have_grand_slam(position: Position) -> bool {
@@ -38,7 +43,7 @@ pub(crate) fn may_have_grand_slam(position: Position) -> bool {
     let seeded = at_least(position.other, ONES);
     let gapless = seeded >> 8 & !seeded == 0;
     let laps = at_least(position.own, TWO_LAPS * ONES) != 0;
-    (at_least(position.other, 3 * ONES) == 0) & (gapless | laps)
+    all_below_three(position.other) & (gapless | laps)
 }
 
 /// Moves the seeds `taken` from the opponent's row to the mover's store, and passes the turn.
@@ -60,7 +65,8 @@ impl Rules {
     #[inline]
     pub fn legal_moves(&self, position: Position) -> Moves {
         let moves = sowable(position);
-        if self.avoid_grand_slam() && may_have_grand_slam(position) {
+        // Only the cheapest test is made here, so that this stays small enough to inline.
+        if self.avoid_grand_slam() && all_below_three(position.other) {
             self.without_grand_slams(position, moves)
         } else {
             moves
@@ -68,6 +74,9 @@ impl Rules {
     }
 
     fn without_grand_slams(&self, position: Position, moves: Moves) -> Moves {
+        if !may_have_grand_slam(position) {
+            return moves;
+        }
         let others: Moves =
             moves.iter().filter(|&pit| !self.is_grand_slam(position, pit)).collect();
         if others.is_empty() { moves } else { others }
@@ -96,9 +105,9 @@ impl Rules {
     #[inline(always)]
     pub(crate) fn captures(&self, sown: Sown) -> u64 {
         let chain = self.chain(sown);
-        // No chain has a bit beyond the pits, so with one set nothing is spared.
-        let never = u64::from(self.grand_slam() == GrandSlam::Capture) << 63;
-        select(chain == sown.position.other & PITS | never, 0, chain)
+        let spared =
+            (self.grand_slam() == GrandSlam::NoCapture) & (chain == sown.position.other & PITS);
+        select(spared, 0, chain)
     }
 
     /// The seeds of the chain after the limit, in their places in the row.
