@@ -25,15 +25,16 @@ def test_analyze_gives_the_view_of_the_command(run, command):
         assert [m.visits for m in analysis.moves] == [m["visits"] for m in expected["moves"]]
 
 
-def test_a_function_plays_as_the_model_behind_it(run):
-    threads = set()
+def test_a_function_plays_as_the_model_behind_it(repository):
+    # A barely trained model has logits so close that their probabilities can tie.
+    model, threads = Model.load(repository / "crates/awale-arena/models/awale.safetensors"), set()
 
     def agent(game):
         threads.add(threading.current_thread())
-        return run.model.predict(game.board, game.legal)[0].argmax()
+        return model.predict(game.board, game.legal)[0].argmax()
 
     result = awale.evaluate(agent, "random", games=20, threads=3)
-    native = awale.evaluate(Player(run.model, sims=0), "random", games=20)
+    native = awale.evaluate(Player(model, sims=0), "random", games=20)
     assert dataclasses.replace(result, player=native.player) == native
     assert (result.player, threads) == ("agent", {threading.current_thread()})
 

@@ -1,15 +1,15 @@
 """Against a cluster of several nodes on loopback, whose head has no CPU of its own."""
 
+import importlib
 import os
 import signal
-import threading
-import time
+from pathlib import Path
 
 import pytest
 from loopback_ray import add_worker, loopback_cluster
 
 import awale
-from awale.ray import _folders, _self_play
+from awale.ray import _folders, _self_play, _sweeps
 
 LONG = {"iterations": 6, "self_play.games": 96, "search.simulations": 200}
 
@@ -20,51 +20,50 @@ def cluster():
         yield cluster
 
 
-def kill_a_worker(cluster, task):
-    """Starts a thread that kills one of this cluster's workers while it runs `task`."""
-    import psutil  # Ray carries its own copy.
+@pytest.fixture
+def kill_a_worker(monkeypatch, tmp_path):
+    """Makes the first worker to run a task die before it answers. Gives the file that it leaves."""
+    grave = str(tmp_path / "killed")
 
-    killed = []
+    def arrange(module, task):
+        module_name = module.__name__
 
-    def watch():
-        deadline = time.monotonic() + 120
-        while not killed and time.monotonic() < deadline:
-            for node in cluster.worker_nodes:
-                raylet = psutil.Process(node.all_processes["raylet"][0].process.pid)
-                for worker in raylet.children():
-                    try:
-                        if not killed and f"ray::{task}" in " ".join(worker.cmdline()):
-                            os.kill(worker.pid, signal.SIGKILL)
-                            killed.append(worker.pid)
-                    except psutil.NoSuchProcess:
-                        pass
-            time.sleep(0.01)
+        def doomed(*arguments):
+            # Only this process is patched, so a worker finds the real task.
+            answer = getattr(importlib.import_module(module_name), task)(*arguments)
+            try:
+                os.close(os.open(grave, os.O_CREAT | os.O_EXCL))
+            except FileExistsError:
+                return answer
+            os.kill(os.getpid(), signal.SIGKILL)
 
-    threading.Thread(target=watch, daemon=True).start()
-    return killed
+        monkeypatch.setattr(module, task, doomed)
+        return Path(grave)
+
+    return arrange
 
 
-def test_a_run_that_loses_a_worker_and_a_node_gives_the_local_model(cluster, tiny, tmp_path):
-    spare, killed = add_worker(cluster), []
+def test_a_run_that_loses_a_worker_and_a_node_gives_the_local_model(
+    cluster, kill_a_worker, tiny, tmp_path
+):
+    spare, killed = add_worker(cluster), kill_a_worker(_self_play, "play")
 
     def sabotage(metrics):
-        if metrics["iteration"] == 1:
-            killed.append(kill_a_worker(cluster, "play"))
         if metrics["iteration"] == 4:
             cluster.remove_node(spare, allow_graceful=False)
 
     spread = awale.ray.train(tiny, tmp_path / "spread", overrides=LONG, progress=sabotage)
-    assert len(killed[0]) == 1
+    assert killed.exists()
     assert bytes(spread.model) == bytes(awale.train(tiny, tmp_path / "local", overrides=LONG).model)
 
 
 def test_a_sweep_in_turns_that_loses_a_worker_gives_the_local_results(
-    cluster, sweep_file, tmp_path
+    cluster, kill_a_worker, sweep_file, tmp_path
 ):
-    killed = kill_a_worker(cluster, "take_turn")
+    killed = kill_a_worker(_sweeps, "take_turn")
     spread = awale.ray.sweep(sweep_file, tmp_path / "spread", sync_seconds=0)
     local = awale.sweep(sweep_file, tmp_path / "local")
-    assert len(killed) == 1
+    assert killed.exists()
     assert spread.points == local.points
     for ours, theirs in zip(spread.runs, local.runs, strict=True):
         assert bytes(awale.Model.load(ours["folder"])) == bytes(awale.Model.load(theirs["folder"]))

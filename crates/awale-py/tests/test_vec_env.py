@@ -2,6 +2,7 @@ import copy
 import pickle
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -102,9 +103,10 @@ def test_impossible_sizes_are_refused(n):
 
 def test_a_step_releases_the_gil_and_refuses_a_second_thread():
     env, actions, refusals = awale.VecEnv(8192), np.zeros(8192, int), []
+    deadline = time.monotonic() + 120
 
     def step_until_refused():
-        for _ in range(2000):
+        while not refusals and time.monotonic() < deadline:
             try:
                 env.reset()
                 env.step(actions)
@@ -112,8 +114,6 @@ def test_a_step_releases_the_gil_and_refuses_a_second_thread():
                 refusals.append(str(refusal))
             except ValueError:
                 pass  # The other thread moved in between.
-            if refusals:
-                return
 
     # Python itself will not switch threads, so only a released GIL lets two meet.
     interval = sys.getswitchinterval()

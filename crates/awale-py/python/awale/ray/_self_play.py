@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache, partial
 from itertools import pairwise
+from typing import Any
 
 import ray
 from ray.exceptions import RayError
@@ -33,16 +34,17 @@ def train(
     """
     training = Training(config, out, overrides, resume)
     _cluster.connect(address)
-    return training.run(threads, progress, partial(_play_round, training.config))
+    job = ray.remote(num_cpus=1, max_retries=_cluster.RETRIES)(play)
+    return training.run(threads, progress, partial(_play_round, job, training.config))
 
 
-def _play_round(config: str, model: bytes, start: int, end: int) -> list[bytes]:
+def _play_round(job: Any, config: str, model: bytes, start: int, end: int) -> list[bytes]:
     # Counted afresh, because nodes come and go. A game is the same in any part.
     cpus = int(ray.cluster_resources().get("CPU", 0))
     parts = max(1, min(_PARTS_PER_CPU * cpus, (end - start) // _LEAST_GAMES_PER_PART))
     cuts = [start + (end - start) * part // parts for part in range(parts + 1)]
     shared = ray.put(model)
-    tasks = [_remote_play.remote(__version__, config, shared, *part) for part in pairwise(cuts)]
+    tasks = [job.remote(__version__, config, shared, *part) for part in pairwise(cuts)]
     try:
         return ray.get(tasks)
     except RayError as error:
@@ -59,6 +61,3 @@ def play(version: str, config: str, model: bytes, start: int, end: int) -> bytes
     """On a worker: the games numbered from `start` up to `end`."""
     with _cluster.on_worker(version):
         return _self_play(config).play(model, start, end)
-
-
-_remote_play = ray.remote(num_cpus=1, max_retries=_cluster.RETRIES)(play)
