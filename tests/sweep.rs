@@ -97,12 +97,13 @@ fn a_killed_sweep_ends_with_the_same_models() {
     let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
     lines.find(|line| line.as_ref().unwrap().contains("seed 1")).unwrap().unwrap();
-    while !sandbox.path("killed/base/seed-1/model.safetensors").exists() {
-        assert!(child.try_wait().unwrap().is_none());
+    let model = sandbox.path("killed/base/seed-1/model.safetensors");
+    while !model.exists() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(1));
     }
     child.kill().unwrap();
     child.wait().unwrap();
+    assert!(model.exists());
 
     sandbox.run("sweep plans/grid.toml --out killed");
     sandbox.run("sweep plans/grid.toml --out whole");

@@ -49,7 +49,8 @@ fn assert_all_gone(sandbox: &Sandbox) {
 #[test]
 fn our_own_engine_plays_whole_games_under_the_rules_of_the_match() {
     let engine = format!("uci:cmd='{AWALE}' uci minimax,depth=4");
-    let flags = "--games 8 --threads 2 --rules awari:seeds_per_pit=3";
+    // Which engine gets which game varies, and its chance with it: so the games are many.
+    let flags = "--games 60 --threads 2 --rules awari:seeds_per_pit=3";
     let (entry, warnings) = eval(&Sandbox::new(), [&engine, "random"], flags);
     assert_eq!((&entry["forfeits"], warnings.as_str()), (&json!(0), ""));
     assert!(entry["score"].as_f64().unwrap() > 0.7);
@@ -66,7 +67,8 @@ fn our_own_engine_plays_whole_games_under_the_rules_of_the_match() {
 fn a_faulty_engine_forfeits_is_restarted_and_is_never_left_running() {
     for (on_go, limit, reason) in [
         ("echo 'out of luck' >&2; exit 3", "", "after saying `out of luck`"),
-        ("sleep 300", ",timeout=1000", "gave no `bestmove`"),
+        // This bounds the start too, which a busy machine can hold up.
+        ("sleep 300", ",timeout=5000", "gave no `bestmove`"),
         ("yes info depth 1", ",timeout=60000", "flooded"),
         ("yes | tr -d '\\n'", ",timeout=60000", "flooded"),
         ("echo bestmove G", "", "illegal move `G`"),

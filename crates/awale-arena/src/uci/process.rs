@@ -15,6 +15,8 @@ use super::{on_one_line, read_line};
 const BUFFERED_LINES: usize = 64;
 /// How long a child has to end by itself.
 const TIME_TO_EXIT: Duration = Duration::from_millis(250);
+/// How long its error output may stay open once it is dead. Only a stray descendant holds it so.
+const TIME_TO_FALL_SILENT: Duration = Duration::from_secs(5);
 
 pub struct Process {
     child: Child,
@@ -72,14 +74,17 @@ impl Process {
         self.output.try_iter().take(BUFFERED_LINES).for_each(drop);
     }
 
-    /// What became of a child whose output has ended.
+    /// What became of a child whose output has ended. It is dead afterwards.
     pub fn obituary(&mut self) -> String {
         let fate = match self.wait_briefly() {
             Some(status) => format!("ended ({status})"),
             None => "closed its output".to_owned(),
         };
-        // Its last words may still be on their way.
-        wait_until(|| (Arc::strong_count(&self.last_complaint) == 1).then_some(()));
+        // Its last words may still be on their way, and end when its whole group has.
+        self.kill();
+        wait_until(TIME_TO_FALL_SILENT, || {
+            (Arc::strong_count(&self.last_complaint) == 1).then_some(())
+        });
         match self.last_complaint.lock().expect("no panic").as_str() {
             "" => fate,
             complaint => format!("{fate} after saying `{}`", on_one_line(complaint)),
@@ -87,7 +92,13 @@ impl Process {
     }
 
     fn wait_briefly(&mut self) -> Option<std::process::ExitStatus> {
-        wait_until(|| self.child.try_wait().ok().flatten())
+        wait_until(TIME_TO_EXIT, || self.child.try_wait().ok().flatten())
+    }
+
+    fn kill(&mut self) {
+        release(&mut self.watchdog);
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
@@ -95,17 +106,15 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.send("quit");
         self.wait_briefly();
-        release(&mut self.watchdog);
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.kill();
     }
 }
 
-fn wait_until<T>(mut ready: impl FnMut() -> Option<T>) -> Option<T> {
+fn wait_until<T>(patience: Duration, mut ready: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     loop {
         match ready() {
-            None if start.elapsed() < TIME_TO_EXIT => thread::sleep(Duration::from_millis(2)),
+            None if start.elapsed() < patience => thread::sleep(Duration::from_millis(2)),
             result => return result,
         }
     }
