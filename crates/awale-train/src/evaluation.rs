@@ -8,13 +8,12 @@ use awale_arena::accuracy::TestSet;
 use awale_arena::{Contender, Match};
 use awale_env::random::stream;
 use awale_net::Model;
+use awale_table::Table;
 use rand::Rng;
 
 use crate::{Config, Error, Metrics, streams};
 
 const ACCURACY_COLUMNS: [&str; 3] = ["accuracy", "accuracy_low", "accuracy_high"];
-/// The default of `awale accuracy`, so that all runs and that command share their positions.
-const ACCURACY_SEED: u64 = 0;
 
 pub(crate) struct Evaluation {
     settings: Match,
@@ -29,7 +28,7 @@ fn score_columns(opponent: &Contender) -> [String; 3] {
 }
 
 impl Evaluation {
-    pub fn new(config: &Config) -> Result<Self, Error> {
+    pub fn new(config: &Config, table: Option<&Table>) -> Result<Self, Error> {
         let mut settings = Match::new(*config.rules(), config.settings.evaluation_games);
         settings.seed = stream(config.settings.seed, &[streams::EVALUATION]).next_u64();
         let mut opponents: Vec<Contender> = Vec::new();
@@ -43,8 +42,9 @@ impl Evaluation {
             }
         }
         let positions = config.settings.table_positions as usize;
-        let table = config.open_table()?.filter(|_| positions > 0);
-        let endgames = table.map(|table| TestSet::draw(&table, positions, ACCURACY_SEED, |_| ()));
+        let table = table.filter(|_| positions > 0);
+        let endgames =
+            table.map(|table| TestSet::draw(table, positions, TestSet::DEFAULT_SEED, |_| ()));
         let options = format!("sims={}", config.settings.evaluation_simulations);
         Ok(Self { settings, opponents, endgames: endgames.transpose()?, options })
     }

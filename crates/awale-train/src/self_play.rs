@@ -70,11 +70,13 @@ impl SelfPlay {
     /// Self-play as `config` describes it.
     pub fn new(config: &Config) -> Result<Self, Error> {
         let table = if config.settings.table_ends_games { config.open_table()? } else { None };
-        Ok(Self {
-            rules: *config.rules(),
-            settings: config.settings.clone(),
-            table: table.map(Arc::new),
-        })
+        Ok(Self::with_table(config, table.map(Arc::new)))
+    }
+
+    /// The same, with the config's table already open.
+    pub(crate) fn with_table(config: &Config, table: Option<Arc<Table>>) -> Self {
+        let table = table.filter(|_| config.settings.table_ends_games);
+        Self { rules: *config.rules(), settings: config.settings.clone(), table }
     }
 
     fn play_game(

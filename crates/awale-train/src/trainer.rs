@@ -9,7 +9,7 @@ use awale_net::Model;
 
 use crate::changes::allowed_changes;
 use crate::evaluation::Evaluation;
-use crate::first_model::first_model;
+use crate::first_model::{borrowed_model, random_model};
 use crate::games::Count;
 use crate::learner::{Learner, Moments, learning_rate};
 use crate::replay::Replay;
@@ -31,12 +31,16 @@ pub enum Stop {
 
 /// A run, open in its folder. No other trainer can open the folder while this lives.
 pub struct Trainer {
-    folder: RunFolder,
-    /// As last saved, but for the config.
-    state: State,
+    run: Run,
     changes: Vec<[String; 3]>,
     /// `None` for a finished run, which must open even if its opponents or its table are gone.
     work: Option<Work>,
+}
+
+struct Run {
+    folder: RunFolder,
+    /// As last saved, but for the config.
+    state: State,
 }
 
 struct Work {
@@ -44,52 +48,55 @@ struct Work {
     evaluation: Evaluation,
 }
 
+impl Work {
+    /// Refuses a config that this machine cannot run.
+    fn new(config: &Config) -> Result<Self, Error> {
+        memory::check(config)?;
+        Learner::check_device(&config.settings)?;
+        let table = config.open_table()?.map(Arc::new);
+        let evaluation = Evaluation::new(config, table.as_deref())?;
+        Ok(Self { source: Box::new(SelfPlay::with_table(config, table)), evaluation })
+    }
+}
+
 impl Trainer {
     /// A new run in `folder`, which must not hold one.
-    pub fn start(config: Config, folder: &Path) -> Result<Self, Error> {
-        Self::open(config, folder, false)
+    pub fn start(mut config: Config, folder: &Path) -> Result<Self, Error> {
+        let borrowed = borrowed_model(&config)?;
+        if let Some(model) = &borrowed {
+            config.set_hidden(&model.hidden());
+        }
+        // The checks come before any weights are allocated, and before the folder is made.
+        let work = Some(Work::new(&config)?);
+        let model = borrowed.unwrap_or_else(|| random_model(&config));
+        let state =
+            State { config, model, progress: Progress::default(), moments: Moments::default() };
+        let run = Run { folder: RunFolder::claim(folder, false)?, state };
+        Ok(Self { run, changes: Vec::new(), work })
     }
 
     /// The run in `folder` under `config`, or a new one if the folder holds none.
     ///
     /// The seed, the rules and the network must be the run's own. Other keys can change.
-    pub fn resume(config: Config, folder: &Path) -> Result<Self, Error> {
-        Self::open(config, folder, true)
+    pub fn resume(mut config: Config, folder: &Path) -> Result<Self, Error> {
+        let Some((folder, mut state)) = RunFolder::reopen(folder)? else {
+            return Self::start(config, folder);
+        };
+        if !config.settings.start_from.is_empty() {
+            config.set_hidden(&state.model.hidden());
+        }
+        let changes = allowed_changes(&state, &config)?;
+        if state.progress.iteration >= state.config.iterations().max(config.iterations()) {
+            return Ok(Self { run: Run { folder, state }, changes, work: None });
+        }
+        let work = Some(Work::new(&config)?);
+        state.config = config;
+        Ok(Self { run: Run { folder, state }, changes, work })
     }
 
     /// The config of the run in `folder`, if it holds one.
     pub fn stored_config(folder: &Path) -> Result<Option<Config>, Error> {
         RunFolder::stored_config(folder)
-    }
-
-    fn open(mut config: Config, path: &Path, resume: bool) -> Result<Self, Error> {
-        // A saved run is read under its lock. A new one is checked before any folder is made.
-        let held = (resume && RunFolder::has_state(path)).then(|| RunFolder::claim(path, true));
-        let held = held.transpose()?;
-        let saved = held.as_ref().map(|_| RunFolder::read_state(path)).transpose()?.flatten();
-        let mut state = match saved {
-            Some(saved) => saved,
-            None => {
-                let (progress, moments) = (Progress::default(), Moments::default());
-                State { model: first_model(&config)?, config: config.clone(), progress, moments }
-            }
-        };
-        if !config.settings.start_from.is_empty() {
-            config.settings.hidden =
-                state.model.hidden().iter().map(|&width| width as u64).collect();
-        }
-
-        let changes = if held.is_some() { allowed_changes(&state, &config)? } else { Vec::new() };
-        let mut work = None;
-        if state.progress.iteration < state.config.iterations().max(config.iterations()) {
-            memory::check(&config)?;
-            Learner::check_device(&config.settings)?;
-            let source = Box::new(SelfPlay::new(&config)?);
-            work = Some(Work { source, evaluation: Evaluation::new(&config)? });
-            state.config = config;
-        }
-        let folder = held.map_or_else(|| RunFolder::claim(path, false), Ok)?;
-        Ok(Self { folder, state, changes, work })
     }
 
     /// Takes the games from `source` in place of this machine's threads.
@@ -104,13 +111,9 @@ impl Trainer {
         self.work.iter().flat_map(|work| work.evaluation.warnings()).collect()
     }
 
-    fn work(&self) -> &Work {
-        self.work.as_ref().expect("only an unfinished run iterates")
-    }
-
     /// The config in force.
     pub fn config(&self) -> &Config {
-        &self.state.config
+        &self.run.state.config
     }
 
     /// The keys that changed on resuming, each with its old and new value. A run that stays
@@ -121,47 +124,58 @@ impl Trainer {
 
     /// The iterations done and saved.
     pub fn iteration(&self) -> u64 {
-        self.state.progress.iteration
+        self.run.state.progress.iteration
     }
 
     /// The time that they took, in seconds.
     pub fn seconds(&self) -> f64 {
-        self.state.progress.milliseconds as f64 / 1000.0
+        self.run.state.progress.milliseconds as f64 / 1000.0
     }
 
     /// The newest model.
     pub fn model(&self) -> &Model {
-        &self.state.model
+        &self.run.state.model
     }
 
     /// Trains on rayon's threads. `observe` gets each iteration's metrics once it is saved.
     pub fn run(
         &mut self,
         stop: &Arc<AtomicBool>,
+        observe: impl FnMut(&Metrics),
+    ) -> Result<Stop, Error> {
+        match &self.work {
+            Some(work) => self.run.train(work, stop, observe),
+            None => self.run.folder.tidy(&self.run.state).map(|()| Stop::Finished),
+        }
+    }
+}
+
+impl Run {
+    fn train(
+        &mut self,
+        work: &Work,
+        stop: &Arc<AtomicBool>,
         mut observe: impl FnMut(&Metrics),
     ) -> Result<Stop, Error> {
-        let settings = self.state.config.settings.clone();
-        if self.work.is_none() {
-            return self.folder.tidy(&self.state).map(|()| Stop::Finished);
-        }
-        let mut workbench = self.begin()?;
-        while self.iteration() < settings.iterations {
-            match self.iterate(&mut workbench, stop) {
+        let (iterations, max_seconds) =
+            (self.state.config.iterations(), self.state.config.settings.max_seconds);
+        let mut workbench = self.begin(work)?;
+        while self.state.progress.iteration < iterations {
+            // By the time in the metrics, so that they always show why the run stopped.
+            let spent = self.state.progress.milliseconds - workbench.earlier_milliseconds;
+            if max_seconds > 0.0 && spent as f64 / 1000.0 >= max_seconds {
+                return Ok(Stop::TimeLimit);
+            }
+            match self.iterate(work, &mut workbench, stop) {
                 Ok(metrics) => observe(&metrics),
                 Err(Error::Interrupted) => return Ok(Stop::Interrupted),
                 Err(error) => return Err(error),
-            }
-            // By the time in the metrics, so that they always show why the run stopped.
-            let spent = self.state.progress.milliseconds - workbench.earlier_milliseconds;
-            let late = spent as f64 / 1000.0 >= settings.max_seconds;
-            if late && settings.max_seconds > 0.0 && self.iteration() < settings.iterations {
-                return Ok(Stop::TimeLimit);
             }
         }
         Ok(Stop::Finished)
     }
 
-    fn begin(&self) -> Result<Workbench, Error> {
+    fn begin(&self, work: &Work) -> Result<Workbench, Error> {
         let State { config, progress, model, moments } = &self.state;
         let mut replay = Replay::default();
         for round in progress.window() {
@@ -169,7 +183,7 @@ impl Trainer {
         }
         self.folder.write_config(&self.state)?;
         self.folder.tidy(&self.state)?;
-        let columns = metrics::columns().chain(self.work().evaluation.columns());
+        let columns = metrics::columns().chain(work.evaluation.columns());
         Ok(Workbench {
             log: Log::open(self.folder.path(), progress.iteration, columns)?,
             learner: Learner::new(model, moments, &config.settings)?,
@@ -181,6 +195,7 @@ impl Trainer {
 
     fn iterate(
         &mut self,
+        work: &Work,
         workbench: &mut Workbench,
         stop: &Arc<AtomicBool>,
     ) -> Result<Metrics, Error> {
@@ -188,7 +203,7 @@ impl Trainer {
         let mut progress = self.state.progress;
         progress.iteration += 1;
         if progress.rounds == 0 {
-            let games = self.play(&progress, stop)?;
+            let games = self.play(work, &progress, stop)?;
             self.remember(&games, &mut workbench.replay, &mut progress)?;
         }
 
@@ -198,7 +213,7 @@ impl Trainer {
         let rate = learning_rate(settings, progress.iteration);
         let (lesson, games) = rayon::join(
             || workbench.learn(settings, progress.iteration, rate, stop),
-            || self.play(&progress, stop),
+            || self.play(work, &progress, stop),
         );
         let (lesson, games, busy) = (lesson?, games?, began.elapsed().as_secs_f64());
         let model = workbench.learner.model()?;
@@ -209,12 +224,13 @@ impl Trainer {
             progress.iteration.is_multiple_of(every) || progress.iteration == settings.iterations
         };
         if settings.evaluate_every > 0 && is_due(settings.evaluate_every) {
-            self.work().evaluation.measure(&model, stop, &mut metrics)?;
+            work.evaluation.measure(&model, stop, &mut metrics)?;
         }
         let checkpoint = is_due(settings.checkpoint_every);
 
-        progress.milliseconds =
-            workbench.earlier_milliseconds + workbench.began.elapsed().as_millis() as u64;
+        // Rounded up, so that even the briefest iteration counts against `max_seconds`.
+        let spent = workbench.began.elapsed().as_nanos().div_ceil(1_000_000) as u64;
+        progress.milliseconds = workbench.earlier_milliseconds + spent;
         metrics.push_progress(&progress);
         metrics.push("learning_rate", rate);
         metrics.push_losses(&lesson.losses);
@@ -232,13 +248,10 @@ impl Trainer {
         Ok(metrics)
     }
 
-    fn play(&self, progress: &Progress, stop: &AtomicBool) -> Result<Games, Error> {
+    fn play(&self, work: &Work, progress: &Progress, stop: &AtomicBool) -> Result<Games, Error> {
         let wanted = self.state.config.settings.games;
-        let games = self.work().source.play(
-            &self.state.model,
-            progress.games..progress.games + wanted,
-            stop,
-        )?;
+        let games =
+            work.source.play(&self.state.model, progress.games..progress.games + wanted, stop)?;
         if games.len() != wanted || games.samples.is_empty() {
             let problem =
                 format!("the source of games gave {} of the {wanted} asked for", games.len());

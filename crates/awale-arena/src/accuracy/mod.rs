@@ -59,6 +59,8 @@ pub struct Accuracy {
 impl TestSet {
     /// The most positions that can be asked for.
     pub const MAX_POSITIONS: usize = 1_000_000;
+    /// The seed of training runs and of `awale accuracy`, so that they share their positions.
+    pub const DEFAULT_SEED: u64 = 0;
 
     /// Draws `positions` different positions on rayon's threads, or fewer if the baseline's games
     /// hardly reach the table. They depend on nothing but the table and `seed`.

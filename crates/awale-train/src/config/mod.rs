@@ -164,4 +164,8 @@ impl Config {
     pub(crate) fn hidden(&self) -> Vec<usize> {
         self.settings.hidden.iter().map(|&width| width as usize).collect()
     }
+
+    pub(crate) fn set_hidden(&mut self, widths: &[usize]) {
+        self.settings.hidden = widths.iter().map(|&width| width as u64).collect();
+    }
 }

@@ -84,11 +84,16 @@ impl RunFolder {
         Ok(Self::read_state(path)?.map(|state| state.config))
     }
 
-    pub fn has_state(path: &Path) -> bool {
-        path.join(STATE).exists()
+    /// Claims the run in `path` and reads it under its lock, if there is one.
+    pub fn reopen(path: &Path) -> Result<Option<(Self, State)>, Error> {
+        if !path.join(STATE).exists() {
+            return Ok(None);
+        }
+        let folder = Self::claim(path, true)?;
+        Ok(Self::read_state(path)?.map(|state| (folder, state)))
     }
 
-    pub fn read_state(path: &Path) -> Result<Option<State>, Error> {
+    fn read_state(path: &Path) -> Result<Option<State>, Error> {
         let file = path.join(STATE);
         match fs::read(&file) {
             Ok(bytes) => State::from_bytes(&bytes).map(Some).map_err(|cause| damaged(&file, cause)),

@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 2000)]
     positions: usize,
     /// Decides the positions and the player's chance
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, default_value_t = TestSet::DEFAULT_SEED)]
     seed: u64,
     /// Refuse a table for any other rules [default: the table's]
     #[arg(long)]
