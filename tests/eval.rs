@@ -81,19 +81,35 @@ fn a_clean_sweep_has_a_lower_bound_and_no_upper_one() {
     assert!(sandbox.run(line).contains("above +"));
 }
 
+/// An opponent that never moves. It sends `signal` to the process that started it.
+#[cfg(unix)]
+fn signalling_engine(sandbox: &Sandbox, signal: &str) -> &'static str {
+    let script = format!(
+        "while read -r line; do case $line in uci) echo uciok;; isready) echo readyok;;\n\
+         go*) kill -{signal} $PPID;; esac; done"
+    );
+    sandbox.write("engine.sh", script);
+    "uci:cmd=sh engine.sh,depth=1"
+}
+
+#[cfg(unix)]
+#[test]
+fn a_killed_match_leaves_the_games_it_played() {
+    let sandbox = Sandbox::new();
+    let mut eval = sandbox.command("eval greedy random --games 10 --threads 1 --ogn g.ogn");
+    let output = eval.arg(signalling_engine(&sandbox, "KILL")).output().unwrap();
+    assert_eq!(output.status.code(), None);
+    assert_eq!(sandbox.json("replay g.ogn").as_array().unwrap().len(), 10);
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupted_match_or_tournament_reports_the_games_it_played() {
     for command in ["eval", "tournament"] {
-        // The last opponent never moves. It interrupts the process that started it.
         let sandbox = Sandbox::new();
-        sandbox.write(
-            "engine.sh",
-            "while read -r line; do case $line in uci) echo uciok;; isready) echo readyok;;\n\
-             go*) kill -INT $PPID;; esac; done",
-        );
         let line = format!("{command} greedy random --games 10 --threads 1 --json --ogn g.ogn");
-        let output = sandbox.command(&line).arg("uci:cmd=sh engine.sh,depth=1").output().unwrap();
+        let output =
+            sandbox.command(&line).arg(signalling_engine(&sandbox, "INT")).output().unwrap();
         assert_eq!(output.status.code(), Some(130));
         let entries: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!([&entries[0]["games"], &entries[0]["forfeits"]], [10, 0]);

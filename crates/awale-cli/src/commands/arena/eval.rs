@@ -71,8 +71,8 @@ pub fn run(args: Args) -> Result<()> {
     let (player, opponents) = (&contenders[0], &contenders[1..]);
     let played =
         args.each.threads.install(|| play_each(&settings, player, opponents, test, &mut log));
-    // The games are saved whatever else fails, and the results are shown even if they can't be.
-    let saved = log.save();
+    // The results are shown even if the games could not be saved.
+    let saved = log.close();
     let entries = played?;
     if args.json {
         print_json(&entries)?;

@@ -1,5 +1,7 @@
 //! The files that these commands read and write.
 
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -30,6 +32,30 @@ impl OutputFile {
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {
         write_atomically(&self.0, contents.as_ref())
             .with_context(|| format!("cannot write {}", self.0.display()))
+    }
+}
+
+/// An output that is written as its parts come, so that a kill loses none. An earlier file stays
+/// until the first part.
+pub struct GrowingFile {
+    path: PathBuf,
+    /// The first error ends the writing, and not the work.
+    file: Option<io::Result<File>>,
+}
+
+impl GrowingFile {
+    pub fn new(OutputFile(path): OutputFile) -> Self {
+        Self { path, file: None }
+    }
+
+    pub fn append(&mut self, part: &str) {
+        let file = self.file.take().unwrap_or_else(|| File::create(&self.path));
+        self.file = Some(file.and_then(|mut file| file.write_all(part.as_bytes()).map(|()| file)));
+    }
+
+    pub fn close(self) -> Result<()> {
+        let written = self.file.transpose().map(drop);
+        written.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 

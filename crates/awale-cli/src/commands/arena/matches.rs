@@ -9,7 +9,7 @@ use awale_arena::{Contender, Match, Pair};
 use awale_env::Outcome;
 use indicatif::ProgressBar;
 
-use super::files::OutputFile;
+use super::files::{GrowingFile, OutputFile};
 use crate::args::{RulesArg, ThreadsArg};
 use crate::interrupt::{self, Interrupted};
 
@@ -43,16 +43,15 @@ impl MatchArgs {
 
     pub fn log(&self, event: &'static str, inputs: &[PathBuf]) -> Result<GameLog> {
         let file = self.ogn.as_deref().map(|path| OutputFile::check(path, inputs)).transpose()?;
-        Ok(GameLog { file, event, ..GameLog::default() })
+        Ok(GameLog { file: file.map(GrowingFile::new), event, ..GameLog::default() })
     }
 }
 
-/// Follows the games: moves the bar, explains forfeits, and keeps the records if they are wanted.
+/// Follows the games: moves the bar, explains forfeits, and writes the records if they are wanted.
 #[derive(Default)]
 pub struct GameLog {
-    file: Option<OutputFile>,
+    file: Option<GrowingFile>,
     event: &'static str,
-    records: String,
     forfeits: u32,
 }
 
@@ -67,17 +66,15 @@ impl GameLog {
                 bar.suspend(|| note!("warning: {loser} forfeits a game: {reason}"));
             }
         }
-        if self.file.is_some() {
-            for record in Record::of_pair(pair, self.event, names) {
-                self.records += &format!("{record}\n");
-            }
+        if let Some(file) = &mut self.file {
+            let records = Record::of_pair(pair, self.event, names).map(|game| format!("{game}\n"));
+            file.append(&records.concat());
         }
     }
 
-    /// Writes the records. With none, an earlier file stays.
-    pub fn save(&self) -> Result<()> {
-        let file = self.file.as_ref().filter(|_| !self.records.is_empty());
-        file.map_or(Ok(()), |file| file.write(&self.records))
+    /// Fails if a record could not be written.
+    pub fn close(self) -> Result<()> {
+        self.file.map_or(Ok(()), GrowingFile::close)
     }
 }
 

@@ -104,7 +104,7 @@ pub fn run(args: Args) -> Result<()> {
             log.add(pair, seats.map(|seat| &contenders[seat]), &bar);
         })?)
     });
-    let saved = log.save();
+    let saved = log.close();
     let standings = played?;
     let ratings = standings.ratings(anchor).into_iter().enumerate();
     let mut rows: Vec<Row> =
