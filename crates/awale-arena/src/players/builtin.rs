@@ -1,40 +1,54 @@
 //! The shipped models, one for each preset.
 
+use std::sync::OnceLock;
+
 use awale_env::Rules;
 use awale_net::Model;
 
 use super::tree::{ModelFactory, Settings};
 use crate::{Error, Player, PlayerFactory};
 
-/// The shipped model of the preset that is nearest to `rules`.
-fn builtin_model(rules: &Rules) -> Model {
-    let bytes: &[u8] = match rules.nearest_preset().0 {
-        "abapa" => include_bytes!("../../models/abapa.safetensors"),
-        "awari" => include_bytes!("../../models/awari.safetensors"),
-        _ => include_bytes!("../../models/awale.safetensors"),
-    };
-    Model::from_bytes(bytes).expect("a test opens every shipped model")
-}
+const PRESETS: usize = Rules::PRESETS.len();
+
+static MODELS: [(&str, &[u8]); PRESETS] = [
+    ("awale", include_bytes!("../../models/awale.safetensors")),
+    ("abapa", include_bytes!("../../models/abapa.safetensors")),
+    ("awari", include_bytes!("../../models/awari.safetensors")),
+];
 
 /// It has no model of its own until the rules are known, so it never decides them.
-pub(crate) struct BuiltinFactory(Settings);
+pub(crate) struct BuiltinFactory {
+    settings: Settings,
+    /// Each of `MODELS`, once it has been needed.
+    opened: [OnceLock<ModelFactory>; PRESETS],
+}
 
 impl BuiltinFactory {
     pub fn new(options: &[(&str, &str)]) -> Result<Self, Error> {
-        Settings::of_model(options).map(Self)
+        Ok(Self { settings: Settings::of_model(options)?, opened: Default::default() })
+    }
+
+    /// The shipped model of the preset that is nearest to `rules`.
+    fn nearest(&self, rules: &Rules) -> &ModelFactory {
+        let preset = rules.nearest_preset().0;
+        let index = MODELS.iter().position(|&(name, _)| name == preset).unwrap_or(0);
+        self.opened[index].get_or_init(|| {
+            let model = Model::from_bytes(MODELS[index].1).expect("a test opens every model");
+            ModelFactory::with_settings(model, self.settings.clone())
+        })
     }
 }
 
 impl PlayerFactory for BuiltinFactory {
     fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error> {
-        ModelFactory::with_settings(builtin_model(rules), self.0.clone()).player(rules)
+        self.nearest(rules).player(rules)
     }
 
     fn model_for(&self, rules: &Rules) -> Option<Model> {
-        Some(builtin_model(rules))
+        self.nearest(rules).model().cloned()
     }
 
     fn required_rules(&self) -> Option<Rules> {
-        self.0.table.rules()
+        self.settings.table.rules()
     }
 }
