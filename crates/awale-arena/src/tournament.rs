@@ -129,7 +129,7 @@ impl Standings {
     /// If `anchor` is not the index of a player.
     pub fn to_csv(&self, anchor: usize) -> Vec<u8> {
         let heading = ["player", "elo", "elo_low", "elo_high"].map(str::to_owned).into_iter();
-        let heading = distinct(heading.chain(self.names.iter().map(|name| as_text(name))));
+        let heading = distinct(heading.chain(self.names.iter().cloned()));
         let names = heading[heading.len() - self.names.len()..].to_vec();
         let mut rows = vec![heading];
         for (player, rating) in self.ratings(anchor).into_iter().enumerate() {
@@ -142,9 +142,7 @@ impl Standings {
             row.extend(scores.map(|result| result.map(cell).unwrap_or_default()));
             rows.push(row);
         }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        rows.iter().try_for_each(|row| writer.write_record(row)).expect("rows of one length");
-        writer.into_inner().expect("memory takes every write")
+        crate::csv_bytes(rows)
     }
 }
 
@@ -156,10 +154,4 @@ fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
         [name.clone()].into_iter().chain(numbered).find(|name| seen.insert(name.clone()))
     };
     names.filter_map(number).collect()
-}
-
-/// Keeps a spreadsheet from running a name as a formula.
-fn as_text(name: &str) -> String {
-    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{name}") } else { name.to_owned() }
 }

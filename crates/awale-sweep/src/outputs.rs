@@ -1,6 +1,6 @@
 //! The two tables and the page that a sweep ends with.
 
-use awale_arena::{Rating, write_atomically};
+use awale_arena::{Rating, csv_bytes, write_atomically};
 use awale_report::Report;
 
 use crate::{Error, Results, Sweep};
@@ -30,7 +30,7 @@ fn runs_csv(sweep: &Sweep, results: &Results) -> Vec<u8> {
         row
     });
     let columns = "seed status elo elo_low elo_high iterations_done seconds games folder error";
-    csv_bytes(sweep, columns, rows)
+    grid_csv(sweep, columns, rows)
 }
 
 fn points_csv(sweep: &Sweep, results: &Results) -> Vec<u8> {
@@ -38,7 +38,7 @@ fn points_csv(sweep: &Sweep, results: &Results) -> Vec<u8> {
         let elos = [point.elo_mean, point.elo_sd, point.elo_min, point.elo_max];
         point.labels().chain([point.seeds.to_string()]).chain(elos.map(elo_cell)).collect()
     });
-    csv_bytes(sweep, "seeds elo_mean elo_sd elo_min elo_max", rows)
+    grid_csv(sweep, "seeds elo_mean elo_sd elo_min elo_max", rows)
 }
 
 fn elo_cell(elo: Option<f64>) -> String {
@@ -46,19 +46,9 @@ fn elo_cell(elo: Option<f64>) -> String {
 }
 
 /// A table whose first columns are the keys of the grid.
-fn csv_bytes(sweep: &Sweep, columns: &str, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+fn grid_csv(sweep: &Sweep, columns: &str, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
     let heading = sweep.keys.iter().cloned().chain(columns.split(' ').map(str::to_owned)).collect();
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in [heading].into_iter().chain(rows) {
-        writer.write_record(row.into_iter().map(inert)).expect("rows of one length");
-    }
-    writer.into_inner().expect("memory takes every write")
-}
-
-/// Keeps a spreadsheet from running a cell as a formula.
-fn inert(cell: String) -> String {
-    let runs = cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
-    if runs { format!("'{cell}") } else { cell }
+    csv_bytes([heading].into_iter().chain(rows))
 }
 
 fn report(sweep: &Sweep, results: &Results, baselines: &[Rating]) -> Report {

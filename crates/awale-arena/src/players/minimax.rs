@@ -6,15 +6,11 @@ use awale_search::{Minimax, Score};
 
 use super::table::TableOption;
 use super::think_time;
+use crate::scale::value_of_lead;
 use crate::{Analysis, Budget, Error, MoveAnalysis, Player, PlayerFactory, Request};
 
 const DEFAULT_DEPTH: u32 = 6;
 const OPTIONS: &[&str] = &["depth", "ms", TableOption::KEY];
-
-/// Puts a lead in seeds on the scale of values: an eighth of all seeds is worth about 0.76.
-pub(super) fn value_of_lead(lead: i32, rules: &Rules) -> f32 {
-    (8.0 * lead as f32 / f32::from(rules.total_seeds())).tanh()
-}
 
 pub(crate) struct MinimaxFactory {
     budget: Budget,
@@ -71,7 +67,9 @@ impl Player for MinimaxPlayer {
         let found = self.search.search(game, depth, &mut self.rng, stop).ok_or(Error::GameOver)?;
 
         let value = |score: Score| {
-            score.forced().map_or_else(|| value_of_lead(score.lead(), game.rules()), Outcome::value)
+            score
+                .forced()
+                .map_or_else(|| value_of_lead(score.lead() as f32, game.rules()), Outcome::value)
         };
         let prior = 1.0 / game.legal_moves().len() as f32;
         let describe = |&(pit, score)| MoveAnalysis {

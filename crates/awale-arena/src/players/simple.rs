@@ -3,7 +3,7 @@
 use awale_env::random::{Stream, stream};
 use awale_env::{Game, Move, Moves, Rules, Side, spec};
 
-use super::minimax::value_of_lead;
+use crate::scale::value_of_lead;
 use crate::{Analysis, Error, MoveAnalysis, Player, PlayerFactory, Request};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,11 +53,11 @@ impl Player for SimplePlayer {
             pit,
             prior: 1.0 / legal.len() as f32,
             visits: 0,
-            value: value_of_lead(lead_after(pit), game.rules()),
+            value: value_of_lead(lead_after(pit) as f32, game.rules()),
             proof: None,
         });
         Ok(Analysis {
-            value: value_of_lead(lead, game.rules()),
+            value: value_of_lead(lead as f32, game.rules()),
             lead: Some(lead as f32),
             moves: moves.collect(),
             ..Analysis::of_move(ties.choose(&mut self.rng).expect("a best move"))

@@ -3,10 +3,11 @@
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use awale_env::{Game, Outcome, Rules, Side, spec};
+use awale_env::{Game, Outcome, Side, spec};
 
 use super::process::Process;
-use super::{MAX_LINE_BYTES, RULES_OPTION, TURN_OPTION, on_one_line, seeds_per_unit};
+use super::{MAX_LINE_BYTES, RULES_OPTION, TURN_OPTION, on_one_line};
+use crate::scale::value_of_lead;
 use crate::{Analysis, Budget, Request};
 
 /// The time allowed to start, and to get ready for a game.
@@ -232,7 +233,8 @@ impl Info {
             // The line is kept as far as it is legal.
             let _ = rest.chars().try_for_each(|letter| after.play_letter(letter));
         }
-        let value = self.proof.map_or(value_of(self.lead, after.rules()), Outcome::value);
+        let guess = value_of_lead(self.lead.unwrap_or(0.0), after.rules());
+        let value = self.proof.map_or(guess, Outcome::value);
         Analysis {
             value,
             lead: self.lead,
@@ -243,8 +245,4 @@ impl Info {
             ..Analysis::of_move(best)
         }
     }
-}
-
-fn value_of(lead: Option<f32>, rules: &Rules) -> f32 {
-    (lead.unwrap_or(0.0) / seeds_per_unit(rules)).tanh()
 }

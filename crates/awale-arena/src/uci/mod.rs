@@ -9,8 +9,6 @@ mod server;
 
 use std::io::{self, BufRead, Read};
 
-use awale_env::Rules;
-
 pub(crate) use self::client::UciFactory;
 pub use self::server::serve_uci;
 
@@ -20,11 +18,6 @@ const RULES_OPTION: &str = "Rules";
 const TURN_OPTION: &str = "EngineTurn";
 /// The longest line, in either direction.
 const MAX_LINE_BYTES: usize = 1 << 20;
-
-/// The lead in seeds that is worth a value of tanh(1), as it is for minimax.
-fn seeds_per_unit(rules: &Rules) -> f32 {
-    f32::from(rules.total_seeds()) / 8.0
-}
 
 /// The next line with its ending, or `None` at the end of the input. Of a line that is too long,
 /// it reads one byte more than [`MAX_LINE_BYTES`].

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use awale_env::random::stream;
 use awale_env::{Game, Side};
 
-use super::{on_one_line, seeds_per_unit};
+use super::on_one_line;
+use crate::scale::lead_of_value;
 use crate::{Analysis, Budget, Error, Player, Request};
 
 /// An endless search reports after this long, and then after twice as long each time.
@@ -136,7 +137,7 @@ fn answer_with(
 
 fn info(found: &Analysis, game: &Game, started: Instant) -> String {
     let all_seeds = f32::from(game.rules().total_seeds());
-    let lead = found.lead.unwrap_or_else(|| seeds_per_unit(game.rules()) * found.value.atanh());
+    let lead = found.lead.unwrap_or_else(|| lead_of_value(found.value, game.rules()));
     let cp = (100.0 * lead.clamp(-all_seeds, all_seeds)).round() as i32;
     let (depth, nodes, time) = (found.depth, found.nodes, started.elapsed());
     let (nps, ms) = ((nodes as f64 / time.as_secs_f64().max(1e-6)) as u64, time.as_millis());
