@@ -42,7 +42,7 @@ pub use outcome::{End, Outcome, Status, Winner};
 pub use perft::{MAX_PERFT_DEPTH, perft};
 pub use position::{Position, Side};
 pub use rules::{Cycle, GrandSlam, OverLimit, Rules};
-pub use simd::Simd;
+pub use simd::{Dispatch, Simd};
 
 /// Pits in a row, which is also the number of actions.
 pub const ROW: usize = 6;

@@ -95,15 +95,23 @@ impl Simd {
 
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Dispatch(Simd);
+pub struct Dispatch(Simd);
 
 impl Dispatch {
+    /// `simd`, if this processor can run it.
     pub fn new(simd: Simd) -> Result<Self, Error> {
         simd.require().map(Self)
     }
 
+    /// The one of [`Simd::in_use`].
     pub fn in_use() -> Self {
         Self(Simd::in_use())
+    }
+
+    /// The instruction set.
+    #[inline]
+    pub fn simd(self) -> Simd {
+        self.0
     }
 
     /// Runs `work` compiled for this instruction set. That reaches only what is inlined, so mark the

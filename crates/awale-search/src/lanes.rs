@@ -53,16 +53,16 @@ impl Lanes {
         Self::from_row(self.row().map(f))
     }
 
-    /// These numbers for the pits in `moves`, and `others` for the rest.
+    /// These numbers for the pits in `moves`, and 0 for the rest.
     #[inline(always)]
-    pub fn or_else(self, moves: Moves, others: Self) -> Self {
-        Self(f32x8::from_bits(mask(moves).cast_unsigned()).bitselect(self.0, others.0))
+    pub fn masked(self, moves: Moves) -> Self {
+        Self(f32x8::from_bits(mask(moves).cast_unsigned()) & self.0)
     }
 
     /// These numbers for the pits in `moves`, and `fill` for the rest.
     #[inline(always)]
     pub fn only(self, moves: Moves, fill: f32) -> Self {
-        self.or_else(moves, Self::splat(fill))
+        Self(f32x8::from_bits(mask(moves).cast_unsigned()).bitselect(self.0, f32x8::splat(fill)))
     }
 
     /// In a fixed order, which wide's own sum does not promise.
@@ -97,7 +97,7 @@ impl Lanes {
     /// Scaled to sum to 1 over `moves`, and 0 elsewhere.
     #[inline(always)]
     pub fn normalized(self, moves: Moves) -> Self {
-        let weights = self.only(moves, 0.0);
+        let weights = self.masked(moves);
         weights / (weights.sum() + f32::MIN_POSITIVE)
     }
 

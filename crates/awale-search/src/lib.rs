@@ -15,6 +15,7 @@
 //!
 //! Values run from -1 to 1 and are the mover's. Nothing here reads a clock or starts a thread.
 
+mod cache;
 mod endgames;
 mod evaluator;
 mod lanes;
@@ -22,6 +23,7 @@ mod mcts;
 mod minimax;
 mod rollout;
 
+pub use cache::Cached;
 pub use endgames::Endgames;
 pub use evaluator::{Evaluation, Evaluator};
 pub use mcts::{Algorithm, Decision, Gumbel, Mcts, MoveStats, Puct};

@@ -3,7 +3,7 @@
 use awale_env::random::{Stream, stream};
 use awale_env::{Game, Move, Outcome, Rules, Side, Status, spec};
 use awale_net::{Model, Network};
-use awale_search::{Algorithm, Evaluator, Gumbel, Mcts, Puct, Rollout};
+use awale_search::{Algorithm, Cached, Evaluator, Gumbel, Mcts, Puct, Rollout};
 use rand::SeedableRng;
 
 use super::table::TableOption;
@@ -16,6 +16,7 @@ const OPTIONS: &[&str] = &["sims", "ms", "search", TableOption::KEY];
 const MAX_SIMULATIONS: u64 = 1_000_000_000;
 /// Simulations between two looks at the clock.
 const SIMULATIONS_PER_POLL: u64 = 64;
+const CACHED_POSITIONS: usize = 4096;
 /// One playout is a far noisier value than a network's, and needs more exploring.
 const ROLLOUT_EXPLORATION: f32 = 3.0;
 
@@ -75,7 +76,8 @@ impl ModelFactory {
 
 impl PlayerFactory for ModelFactory {
     fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error> {
-        let player = TreePlayer::new(self.network.clone(), self.settings.clone(), |_, _| ());
+        let network = Cached::new(self.network.clone(), CACHED_POSITIONS);
+        let player = TreePlayer::new(network, self.settings.clone(), |_, _| ());
         self.settings.table.advise(player, rules)
     }
 

@@ -1,9 +1,9 @@
-use awale_env::{Game, Move, Moves};
+use awale_env::{Game, Moves};
 use rand::{Rng, RngExt};
 
 use super::node::Node;
 use super::tree::Tree;
-use super::{Choice, is_open};
+use super::{Choice, Puct, is_open};
 use crate::Evaluator;
 use crate::lanes::Lanes;
 
@@ -21,11 +21,20 @@ pub struct Gumbel {
     /// Values are stretched so that the moves of a node span 0 to 1, but as if they spanned at
     /// least this much. Stretching smaller differences would mostly magnify noise.
     pub least_value_span: f32,
+    /// Below the root, moves are chosen as by [`Puct`] with this exploration. The paper's own rule
+    /// costs several times as much, and learns less in the same time.
+    pub exploration: f32,
 }
 
 impl Default for Gumbel {
     fn default() -> Self {
-        Self { noise: 1.0, visit_offset: 50.0, value_scale: 0.1, least_value_span: 0.1 }
+        Self {
+            noise: 1.0,
+            visit_offset: 50.0,
+            value_scale: 0.1,
+            least_value_span: 0.25,
+            exploration: 1.5,
+        }
     }
 }
 
@@ -46,6 +55,7 @@ impl Gumbel {
             top(scores, among, root.candidates(), count)
         };
 
+        let below = Puct { exploration: self.exploration, ..Puct::default() };
         let mut left = simulations;
         for (count, visits) in halving(contenders.len(), simulations) {
             if left == 0 || !is_open(tree.root()) {
@@ -58,7 +68,7 @@ impl Gumbel {
                     break;
                 }
                 if root.candidates().contains(pit) {
-                    tree.simulate(game, evaluator, pit, |node| self.select(node));
+                    tree.simulate(game, evaluator, pit, &below);
                     left -= 1;
                 }
             }
@@ -83,15 +93,6 @@ impl Gumbel {
     #[inline(always)]
     fn improved_weights(&self, node: &Node) -> Lanes {
         node.priors * self.bonuses(node, completed_values(node)).exp()
-    }
-
-    /// Below the root, visits the move that has had the least of its share of the improved policy.
-    #[inline(always)]
-    fn select(&self, node: &Node) -> Move {
-        let (weights, candidates) = (self.improved_weights(node), node.candidates());
-        // Both sides are multiplied by the weights' sum, which spares a division.
-        let sum = weights.only(candidates, 0.0).sum();
-        (weights * (node.total_visits as f32 + 1.0) - node.visits() * sum).best_of(candidates)
     }
 }
 

@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable as select;
+
 use awale_env::{Move, Moves, Outcome, Position, ROW};
 use wide::i32x8;
 
@@ -7,18 +9,26 @@ use crate::lanes::{Lanes, mask};
 /// Means forget beyond this many visits: a smaller step would be lost to rounding.
 const LONGEST_MEAN: u32 = 1 << 20;
 
+#[inline(always)]
+fn share_of_newest(values: u32) -> f32 {
+    (values.min(LONGEST_MEAN) as f32).recip()
+}
+
 /// A position in the tree, with what is known of each move from it.
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub position: Position,
     pub priors: Lanes,
-    /// The mean value of each visited move for this node's mover; exact once it is proven.
+    /// The mean value of each visited move for this node's mover; exact once it is proven. The
+    /// others have 0.
     pub values: Lanes,
     visits: i32x8,
     /// Indices into the arena. 0 is the root, so it can mean "none".
     pub children: [u32; ROW],
     /// The evaluator's own value.
     pub estimate: f32,
+    /// The mean of that and of every value found below.
+    pub mean: f32,
     pub total_visits: i32,
     pub legal: Moves,
     /// The move that the next simulation takes from here, unless this is the root.
@@ -33,7 +43,8 @@ pub(super) struct Node {
 impl Node {
     #[inline(always)]
     pub fn new(position: Position, legal: Moves, evaluation: &Evaluation) -> Self {
-        let value = evaluation.value;
+        let estimate =
+            if evaluation.value.is_nan() { 0.0 } else { evaluation.value.clamp(-1.0, 1.0) };
         let logits = Lanes::from_row(evaluation.logits).tamed();
         Self {
             position,
@@ -42,7 +53,8 @@ impl Node {
             values: Lanes::default(),
             visits: i32x8::splat(0),
             children: [0; ROW],
-            estimate: if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) },
+            estimate,
+            mean: estimate,
             total_visits: 0,
             legal,
             valued: 0,
@@ -71,11 +83,8 @@ impl Node {
     #[inline(always)]
     pub fn candidates(&self) -> Moves {
         let not_lost = self.legal.bits() & !self.lost;
-        match (self.won, not_lost) {
-            (0, 0) => self.legal,
-            (0, _) => Moves::from_bits(not_lost),
-            _ => Moves::from_bits(self.won),
-        }
+        let open = select(not_lost == 0, self.legal.bits(), not_lost);
+        Moves::from_bits(select(self.won == 0, open, self.won))
     }
 
     /// The result of `pit` with best play, if it is known.
@@ -114,13 +123,13 @@ impl Node {
     #[inline(always)]
     pub fn record(&mut self, pit: Move, value: f32) {
         self.total_visits += 1;
+        self.mean += (value - self.mean) * share_of_newest(self.total_visits as u32 + 1);
         self.valued |= 1 << pit.index();
         // Whole vectors are written: reading one just after writing one of its lanes stalls.
         let just_this = Moves::from_bits(1 << pit.index());
-        let weight = (self.visits_of(pit) + 1).min(LONGEST_MEAN) as f32;
+        let step = (value - self.values[pit]) * share_of_newest(self.visits_of(pit) + 1);
         self.visits -= mask(just_this);
-        let means = self.values + (Lanes::splat(value) - self.values) * weight.recip();
-        self.values = means.or_else(just_this, self.values);
+        self.values = self.values + Lanes::splat(step).masked(just_this);
     }
 
     /// A guess at the value of an unvisited move: the estimate, mixed with the values found so

@@ -52,7 +52,7 @@ impl Puct {
                 break;
             }
             let first = self.select(tree.root(), priors);
-            tree.simulate(game, evaluator, first, |node| self.select(node, node.priors));
+            tree.simulate(game, evaluator, first, self);
         }
 
         let root = tree.root();
@@ -66,9 +66,10 @@ impl Puct {
     }
 
     #[inline(always)]
-    fn select(&self, node: &Node, priors: Lanes) -> Move {
+    pub(super) fn select(&self, node: &Node, priors: Lanes) -> Move {
+        let untried = Moves::from_bits(!node.valued().bits());
         let values =
-            node.values.only(node.valued(), node.mixed_value() - self.first_play_reduction);
+            node.values + Lanes::splat(node.mean - self.first_play_reduction).masked(untried);
         let reach = self.exploration * (node.total_visits as f32 + 1.0).sqrt();
         (values + priors * reach / (node.visits() + 1.0)).best_of(node.candidates())
     }

@@ -5,8 +5,9 @@
 
 use std::sync::Arc;
 
-use awale_env::{Game, Move, Outcome, Position, Rules, SHORTEST_CYCLE, Status};
+use awale_env::{Dispatch, Game, Move, Outcome, Position, Rules, SHORTEST_CYCLE, Status};
 
+use super::Puct;
 use super::node::Node;
 use crate::{Endgames, Evaluator};
 
@@ -27,6 +28,7 @@ pub(super) struct Tree {
     pub max_nodes: usize,
     pub endgames: Option<Arc<dyn Endgames>>,
     rules: Rules,
+    dispatch: Dispatch,
     /// The game's positions up to the root.
     line: Vec<Position>,
     /// The nodes and moves of the simulation under way.
@@ -42,6 +44,7 @@ impl Tree {
             max_nodes: DEFAULT_MAX_NODES,
             endgames: None,
             rules: Rules::default(),
+            dispatch: Dispatch::in_use(),
             line: Vec::new(),
             path: Vec::new(),
             new_indices: Vec::new(),
@@ -158,14 +161,14 @@ impl Tree {
     }
 
     /// One simulation: plays `first` at the root, goes down to a new position or a proven move, and
-    /// backs the result up. `select` is the rule for choosing a move below the root.
+    /// backs the result up. `rule` chooses the moves below the root.
     #[inline]
     pub fn simulate(
         &mut self,
         game: &Game,
         evaluator: &mut impl Evaluator,
         first: Move,
-        select: impl Fn(&Node) -> Move,
+        rule: &Puct,
     ) {
         if self.nodes.len() >= self.max_nodes {
             self.prune();
@@ -183,7 +186,10 @@ impl Tree {
                 child => (index, pit) = (child, self.nodes[child].next),
             }
         };
-        self.back_up(found, select);
+        self.dispatch.run(
+            #[inline(always)]
+            || self.back_up(found, rule),
+        );
     }
 
     #[inline]
@@ -219,8 +225,8 @@ impl Tree {
 
     /// Each node chooses its next move here, and not on the way down, where every choice would wait
     /// for the one above. These choices are independent, so the processor overlaps them.
-    #[inline]
-    fn back_up(&mut self, mut found: Found, select: impl Fn(&Node) -> Move) {
+    #[inline(always)]
+    fn back_up(&mut self, mut found: Found, rule: &Puct) {
         for &(index, pit) in self.path.iter().rev() {
             let node = &mut self.nodes[index];
             found = match found {
@@ -235,7 +241,7 @@ impl Tree {
                 }
             };
             if index != 0 {
-                node.next = select(node);
+                node.next = rule.select(node, node.priors);
             }
         }
     }

@@ -1,6 +1,8 @@
 use awale_env::random::stream;
 use awale_env::{Game, Move, Outcome, Position, Rules, Side};
-use awale_search::{Algorithm, Decision, Evaluation, Evaluator, Gumbel, Mcts, Puct, Rollout};
+use awale_search::{
+    Algorithm, Cached, Decision, Evaluation, Evaluator, Gumbel, Mcts, Puct, Rollout,
+};
 
 use crate::{late_game, plain_minimax, plain_score};
 
@@ -183,6 +185,25 @@ fn a_full_tree_is_pruned_and_the_search_goes_on() {
     let decision = mcts.search(&game, &mut misled, 50_000, &mut stream(0, &[])).unwrap();
     assert_eq!((decision.best, decision.simulations), (Move::new(5).unwrap(), 50_000));
     assert!(mcts.node_count() < 1000);
+}
+
+#[test]
+fn a_cache_spares_evaluations_and_changes_nothing() {
+    let game = from_fen("1-0-1-0-1-0-1-0-1-0-1-0-21-21-S");
+    let noisy = |at: Position| Evaluation::new([0.0; 6], (at.key() >> 56) as f32 / 2560.0);
+    for algorithm in algorithms() {
+        let calls = [0, 16, 4096].map(|positions| {
+            let mut calls = 0;
+            let counting = |position| {
+                calls += 1;
+                noisy(position)
+            };
+            let decision = search(algorithm, &game, Cached::new(counting, positions), 2000);
+            assert_eq!(decision, search(algorithm, &game, noisy, 2000));
+            calls
+        });
+        assert!(calls[2] < calls[0] / 2 && calls[1] <= calls[0], "{calls:?}");
+    }
 }
 
 #[test]
