@@ -19,6 +19,7 @@
 mod encoding;
 mod error;
 mod file;
+mod fixed_point;
 mod kernel;
 mod model;
 mod network;
