@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use awale_env::random::stream;
-use awale_env::{Game, Move, VecEnv};
+use awale_env::{Game, VecEnv};
 use awale_net::{Model, Network, Simd};
 use awale_search::{Evaluator, Minimax};
 use serde::Serialize;
@@ -35,7 +35,7 @@ pub struct Figures {
     pub train_samples_per_s: f64,
     /// Positions visited by alpha-beta searches of depth 8.
     pub minimax_nodes_per_s: f64,
-    /// The instruction set of the network.
+    /// The instruction set of the network and the environment.
     pub simd: &'static str,
     /// The threads used.
     pub threads: usize,
@@ -54,9 +54,7 @@ pub fn measure(time: Duration) -> Result<Figures, Error> {
         let (mut env, mut actions) = (VecEnv::new(rules, ENV_BATCH), vec![0; ENV_BATCH]);
         let rng = &mut stream(0, &[]);
         rate(time, || {
-            for (action, legal) in actions.iter_mut().zip(env.legal_moves()) {
-                *action = legal.choose(rng).map_or(0, Move::index) as u8;
-            }
+            env.random_actions(rng, &mut actions)?;
             env.step(&actions)?;
             Ok(black_box(&env).len() as u64)
         })
@@ -70,7 +68,7 @@ pub fn measure(time: Duration) -> Result<Figures, Error> {
 
     let positions: Vec<_> = samples.iter().map(|sample| sample.position()).collect();
     let network_evals_per_s = on_every_thread(|| {
-        let mut network = Network::new(&model);
+        let mut network = Network::rounded(&model);
         rate(time, || {
             Ok(positions.iter().map(|&at| black_box(network.evaluate(at))).fold(0, |n, _| n + 1))
         })

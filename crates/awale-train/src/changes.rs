@@ -3,8 +3,8 @@
 use crate::run::State;
 use crate::{Config, Error};
 
-/// The keys, and tables of keys, that the weights or the games so far are bound to.
-const FIXED_ON_RESUMING: [&str; 3] = ["seed", "rules.", "network."];
+/// The keys, and tables of keys, that the weights, the optimizer or the games so far are bound to.
+const FIXED_ON_RESUMING: [&str; 4] = ["seed", "rules.", "network.", "learner.muon"];
 
 /// The keys that change, each with its old and new value, unless one of them may not.
 pub(crate) fn allowed_changes(saved: &State, wanted: &Config) -> Result<Vec<[String; 3]>, Error> {

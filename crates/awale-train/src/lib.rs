@@ -26,6 +26,7 @@ mod replay;
 mod run;
 mod sample;
 mod self_play;
+mod starts;
 mod trainer;
 mod workbench;
 

@@ -4,21 +4,22 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use awale_env::random::{Stream, stream};
+use awale_env::random::stream;
 use awale_env::{End, Game, Rules, Winner};
 use awale_net::{Model, Network};
-use awale_search::{Algorithm, Gumbel, Mcts, Puct};
+use awale_search::{Algorithm, Cached, Gumbel, Mcts, Puct};
 use awale_table::Table;
-use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::config::{SearchKind, Settings};
 use crate::games::Count;
 use crate::sample::Sample;
-use crate::{Config, Error, Games, streams};
+use crate::{Config, Error, Games, starts, streams};
 
 /// Few enough that the threads finish an iteration together.
 const GAMES_PER_TASK: u64 = 2;
+/// Most repeats come from the last few moves, and a larger cache would crowd out the weights.
+const CACHED_POSITIONS: usize = 1024;
 
 /// Where a trainer gets its games: this machine, or a cluster that runs [`SelfPlay`] on parts of
 /// the range and joins them with [`Games::append`].
@@ -41,11 +42,11 @@ pub struct SelfPlay {
 
 impl GameSource for SelfPlay {
     fn play(&self, model: &Model, numbers: Range<u64>, stop: &AtomicBool) -> Result<Games, Error> {
-        let network = Network::new(model);
+        let network = Network::rounded(model);
         let tasks = numbers.end.saturating_sub(numbers.start).div_ceil(GAMES_PER_TASK) as usize;
         let parts = (0..tasks).into_par_iter().with_max_len(1).map(|task| {
-            let mut worker =
-                Worker { network: network.clone(), search: Mcts::new(self.algorithm(0)) };
+            let network = Cached::new(network.clone(), CACHED_POSITIONS);
+            let mut worker = Worker { network, search: Mcts::new(self.algorithm(0)) };
             worker.search.set_endgames(self.table.clone().map(|table| table as _));
             let mut games = Games::default();
             for number in
@@ -62,7 +63,7 @@ impl GameSource for SelfPlay {
 }
 
 struct Worker {
-    network: Network,
+    network: Cached<Network>,
     search: Mcts,
 }
 
@@ -87,7 +88,7 @@ impl SelfPlay {
         stop: &AtomicBool,
     ) -> Result<(), Error> {
         let rng = &mut stream(self.settings.seed, &[streams::GAMES, number]);
-        let mut game = self.opening(rng);
+        let mut game = starts::draw(self.rules, &self.settings, rng);
         let first_sample = games.samples.len();
         search.clear();
         let winner = loop {
@@ -121,18 +122,6 @@ impl SelfPlay {
         Ok(())
     }
 
-    /// A game after its random plies, which never finish it.
-    fn opening(&self, rng: &mut Stream) -> Game {
-        let mut game = Game::new(self.rules);
-        for _ in 0..rng.random_range(0..=self.settings.opening_plies) {
-            game.play(game.legal_moves().choose(rng).expect("a move")).expect("a legal move");
-            if game.end().is_some() {
-                game.undo();
-            }
-        }
-        game
-    }
-
     fn algorithm(&self, ply: usize) -> Algorithm {
         let settings = &self.settings;
         match settings.algorithm {
@@ -141,6 +130,7 @@ impl SelfPlay {
                 gumbel.value_scale = settings.value_scale as f32;
                 gumbel.visit_offset = settings.visit_offset as f32;
                 gumbel.least_value_span = settings.least_value_span as f32;
+                gumbel.exploration = settings.exploration as f32;
                 gumbel.into()
             }
             SearchKind::Puct => {

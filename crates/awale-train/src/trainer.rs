@@ -210,7 +210,8 @@ impl Run {
         // The learner has one thread, so the others meanwhile play the next round. They use the
         // weights from before this iteration, and so neither side waits on the other.
         let began = Instant::now();
-        let rate = learning_rate(settings, progress.iteration);
+        let rate =
+            learning_rate(settings, progress.iteration, progress.milliseconds as f64 / 1000.0);
         let (lesson, games) = rayon::join(
             || workbench.learn(settings, progress.iteration, rate, stop),
             || self.play(work, &progress, stop),

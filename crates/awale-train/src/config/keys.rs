@@ -59,6 +59,7 @@ pub(crate) enum Schedule {
     Linear,
     Cosine,
     Constant,
+    Timed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,6 +90,8 @@ settings! {
     /// Each game opens with a random number of random plies, from 0 to this. They are not learnt
     /// from.
     "self_play.opening_plies" => opening_plies: u64 = 9, 0..=100;
+    /// The share of games that start instead from a random endgame with a close score.
+    "self_play.endgame_starts" => endgame_starts: f64 = 0.0, 0.0..=1.0;
     /// A position's value target mixes its own search value with this share of the next position's
     /// target. At 1 it is the game's result, and at 0 the search value alone.
     "self_play.td_lambda" => td_lambda: f64 = 0.95, 0.0..=1.0;
@@ -97,14 +100,14 @@ settings! {
     "search.algorithm" => algorithm: SearchKind = SearchKind::Gumbel,
         OneOf(&[("gumbel", SearchKind::Gumbel), ("puct", SearchKind::Puct)]);
     /// Simulations for each move of self-play.
-    "search.simulations" => simulations: u64 = 32, 1..=1_000_000;
+    "search.simulations" => simulations: u64 = 16, 1..=1_000_000;
     /// Gumbel: the logits that a unit of value is worth for each visit (`c_scale`).
     "search.value_scale" => value_scale: f64 = 0.1, 0.001..=100.0;
     /// Gumbel: values count as if the most visited move had this many more visits (`c_visit`).
     "search.visit_offset" => visit_offset: f64 = 50.0, 0.0..=10_000.0;
     /// Gumbel: a node's values are stretched to span 0 to 1, but as if they spanned at least this.
-    "search.least_value_span" => least_value_span: f64 = 0.1, 0.0001..=2.0;
-    /// PUCT: the weight of a move's prior against its value.
+    "search.least_value_span" => least_value_span: f64 = 0.25, 0.0001..=2.0;
+    /// The weight of a move's prior against its value: in PUCT, and below the root of a Gumbel search.
     "search.exploration" => exploration: f64 = 1.5, 0.0..=100.0;
     /// PUCT: the share of the root's priors that Dirichlet noise replaces.
     "search.noise_fraction" => noise_fraction: f64 = 0.25, 0.0..=1.0;
@@ -122,17 +125,25 @@ settings! {
     "replay.max_samples" => max_samples: u64 = 1_000_000, 1..=1_000_000_000_000;
 
     /// Positions in one step of the optimizer, which is AdamW.
-    "learner.batch_size" => batch_size: u64 = 512, 1..=100_000_000;
+    "learner.batch_size" => batch_size: u64 = 1024, 1..=100_000_000;
     /// How often each position is learnt from, on average. This sets the steps in an iteration.
-    "learner.reuse" => reuse: f64 = 3.0, 0.001..=1000.0;
+    "learner.reuse" => reuse: f64 = 2.0, 0.001..=1000.0;
     /// The learning rate at the start.
-    "learner.learning_rate" => learning_rate: f64 = 0.005, 0.00000001..=1.0;
-    /// How the learning rate falls over the iterations, to reach zero just after the last.
+    "learner.learning_rate" => learning_rate: f64 = 0.012, 0.00000001..=1.0;
+    /// How the learning rate falls over the iterations, to reach zero just after the last. `timed`
+    /// is linear over `max_seconds` if those end first, so such a run does not repeat exactly.
     "learner.schedule" => schedule: Schedule = Schedule::Linear, OneOf(&[
         ("linear", Schedule::Linear), ("cosine", Schedule::Cosine), ("constant", Schedule::Constant),
+        ("timed", Schedule::Timed),
     ]);
     /// Each step shrinks every weight by this share times the learning rate.
-    "learner.weight_decay" => weight_decay: f64 = 0.1, 0.0..=1.0;
+    "learner.weight_decay" => weight_decay: f64 = 0.3, 0.0..=1.0;
+    /// Makes the step of each hidden layer after the first orthogonal, as Muon does. Without it,
+    /// many of their units die.
+    "learner.muon" => muon: bool = true, Switch;
+    /// The first layer has a row of weights for each seed count. This share of a row's step also
+    /// goes to the rows of larger counts, so that rare counts learn from common ones.
+    "learner.count_sharing" => count_sharing: f64 = 0.1, 0.0..=1.0;
     /// The weight of the value's squared error beside the policy's cross-entropy.
     "learner.value_weight" => value_weight: f64 = 1.0, 0.0..=1000.0;
     /// Where burn learns. Any but `cpu` needs the Cargo feature of the same name.

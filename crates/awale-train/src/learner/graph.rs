@@ -17,22 +17,32 @@ pub(super) fn matrix(numbers: Vec<f32>, columns: usize, device: &Device) -> Tens
     Tensor::from_data(TensorData::new(numbers, [rows, columns]), device)
 }
 
-/// The first layer before its bias: for each sample, the sum of its 14 rows of `weights`.
-pub(super) fn embed(weights: Tensor<2>, encoding: Encoding, batch: &[Sample]) -> Tensor<2> {
+pub(super) fn numbers(tensor: Tensor<2>) -> Vec<f32> {
+    tensor.try_into_vec_as().expect("a float tensor on a device that works")
+}
+
+/// The first layer's activations: for each sample, the ReLU of the biases and 14 rows of weights.
+pub(super) fn first_layer(
+    parameters: &[Tensor<2>],
+    encoding: Encoding,
+    batch: &[Sample],
+) -> Tensor<2> {
+    let (weights, biases) = (parameters[0].clone(), parameters[1].clone());
     let inputs = batch.iter().flat_map(|sample| encoding.active_inputs(sample.position()));
     let inputs =
         TensorData::new(inputs.map(|input| input as i32).collect(), [batch.len(), BOARD_LEN]);
     let inputs = Tensor::<2, Int>::from_data(inputs, &weights.device());
-    embedding(weights, inputs).sum_dim(1).squeeze_dim(1)
+    relu(embedding(weights, inputs).sum_dim(1).squeeze_dim(1) + biases)
 }
 
-/// The logits and values, from the first layer's sums and every parameter after its weights.
-pub(super) fn heads(embedded: Tensor<2>, parameters: &[Tensor<2>]) -> (Tensor<2>, Tensor<2>) {
-    let (first_bias, layers) = parameters.split_first().expect("a bias");
-    let mut outputs = embedded + first_bias.clone();
-    for [weights, bias] in layers.as_chunks().0 {
-        outputs = relu(outputs).matmul(weights.clone()) + bias.clone();
-    }
+/// The logits and values, from the first layer's activations and the other layers' parameters.
+pub(super) fn heads(activations: Tensor<2>, parameters: &[Tensor<2>]) -> (Tensor<2>, Tensor<2>) {
+    let apply = |inputs: Tensor<2>, [weights, biases]: &[Tensor<2>; 2]| {
+        inputs.matmul(weights.clone()) + biases.clone()
+    };
+    let (last, hidden) = parameters.as_chunks().0.split_last().expect("the heads");
+    let features = hidden.iter().fold(activations, |inputs, layer| relu(apply(inputs, layer)));
+    let outputs = apply(features, last);
     (outputs.clone().narrow(1, 0, ROW), outputs.narrow(1, ROW, 1).tanh())
 }
 

@@ -3,15 +3,18 @@
 mod device;
 mod graph;
 mod one_hot;
+mod optimizer;
 #[cfg(test)]
 mod tests;
 
-use awale_env::Rules;
+use awale_env::{Dispatch, Rules};
 use awale_net::{Encoding, Layer, Model};
-use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::{Device, Tensor};
 
-use self::graph::matrix;
+use self::graph::{matrix, numbers};
+use self::one_hot::FirstLayer;
+pub(crate) use self::optimizer::Moments;
+use self::optimizer::Optimizer;
 use crate::Error;
 use crate::config::{DeviceKind, Schedule, Settings};
 use crate::sample::Sample;
@@ -27,38 +30,34 @@ pub(crate) struct Losses {
     pub entropy: f64,
 }
 
-/// AdamW's memory, away from any device.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Moments {
-    pub steps: u64,
-    /// The first and second moments of each layer's weights and biases; empty before any step.
-    pub tensors: Vec<[Vec<f32>; 2]>,
-}
-
 pub(crate) struct Learner {
     rules: Rules,
     device: Device,
     on_cpu: bool,
     /// Each layer's weights, and then its biases as one row.
     parameters: Vec<Tensor<2>>,
-    optimizer: AdamW,
-    states: Vec<Option<AdamWState<2>>>,
+    optimizer: Optimizer,
     value_weight: f32,
 }
 
-/// The learning rate of an iteration, counted from 1.
-pub(crate) fn learning_rate(settings: &Settings, iteration: u64) -> f64 {
+/// The learning rate of an iteration, counted from 1, that starts `seconds` into the run.
+pub(crate) fn learning_rate(settings: &Settings, iteration: u64, seconds: f64) -> f64 {
     let progress = (iteration - 1) as f64 / settings.iterations as f64;
     let share = match settings.schedule {
-        Schedule::Linear => 1.0 - progress,
+        Schedule::Timed if settings.max_seconds > 0.0 => {
+            1.0 - progress.max((seconds / settings.max_seconds).fract())
+        }
+        Schedule::Linear | Schedule::Timed => 1.0 - progress,
         Schedule::Cosine => (1.0 + (progress * std::f64::consts::PI).cos()) / 2.0,
         Schedule::Constant => 1.0,
     };
     settings.learning_rate * share
 }
 
-fn numbers(tensor: Tensor<2>) -> Vec<f32> {
-    tensor.try_into_vec_as().expect("a float tensor on a device that works")
+/// Has glibc keep the memory of one step's tensors for the next, which saves a fifth of a step in
+/// page faults: freeing a large block raises its thresholds to that size (see `mallopt(3)`).
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }
 
 impl Learner {
@@ -74,18 +73,13 @@ impl Learner {
                 .map(|part| matrix(part.to_vec(), layer.outputs(), &device))
         });
         let parameters: Vec<Tensor<2>> = parameters.collect();
-        let states = parameters.iter().enumerate().map(|(index, parameter)| {
-            let pair = moments.tensors.get(index)?.clone();
-            let [first, second] = pair.map(|moment| matrix(moment, parameter.dims()[1], &device));
-            Some(AdamWState::new(AdaptiveMomentumState::new(moments.steps as usize, first, second)))
-        });
+        keep_freed_memory();
         Ok(Self {
             rules: *model.rules(),
-            states: states.collect(),
+            optimizer: Optimizer::new(&parameters, moments, model.encoding(), settings),
             parameters,
             device,
             on_cpu: settings.device == DeviceKind::Cpu,
-            optimizer: AdamWConfig::new().with_weight_decay(settings.weight_decay as f32).build(),
             value_weight: settings.value_weight as f32,
         })
     }
@@ -97,45 +91,59 @@ impl Learner {
             return Err(Error::Diverged);
         }
         // Taken out, so that burn sees no other owner and updates them in place.
-        let parameters = std::mem::take(&mut self.parameters).into_iter().zip(gradients);
-        for ((parameter, gradient), state) in parameters.zip(&mut self.states) {
-            let (stepped, next) =
-                self.optimizer.step(learning_rate, parameter, gradient, state.take());
-            self.parameters.push(stepped);
-            *state = next;
-        }
+        let parameters = std::mem::take(&mut self.parameters);
+        self.parameters = self.optimizer.step(learning_rate, parameters, gradients);
         Ok(losses)
     }
 
     fn gradients(&self, batch: &[Sample]) -> (Losses, Vec<Tensor<2>>) {
         let encoding = Encoding::new(&self.rules);
-        let width = self.parameters[0].dims()[1];
-        // On the CPU the graph starts at the first layer's sums, and elsewhere at its weights.
-        let mut leaves = self.parameters.clone();
-        if self.on_cpu {
-            let sums = one_hot::forward(&numbers(leaves[0].clone()), encoding, batch);
-            leaves[0] = matrix(sums, width, &self.device);
+        if !self.on_cpu {
+            return self.differentiate(self.parameters.clone(), batch, |leaves| {
+                graph::heads(graph::first_layer(leaves, encoding, batch), &leaves[2..])
+            });
         }
+
+        let simd = Dispatch::in_use();
+        // Here burn's graph starts at the first layer's activations.
+        let [weights, biases] = [0, 1].map(|index| numbers(self.parameters[index].clone()));
+        let first = simd.run(
+            #[inline(always)]
+            || FirstLayer::forward(&weights, &biases, encoding, batch),
+        );
+        let as_tensor = |numbers| matrix(numbers, biases.len(), &self.device);
+        let leaves = [&[as_tensor(first.activations.clone())], &self.parameters[2..]].concat();
+        let (losses, mut gradients) = self
+            .differentiate(leaves, batch, |leaves| graph::heads(leaves[0].clone(), &leaves[1..]));
+        let of_activations = numbers(gradients.remove(0));
+        let of_first = simd
+            .run(
+                #[inline(always)]
+                || first.backward(&of_activations),
+            )
+            .map(as_tensor);
+        (losses, of_first.into_iter().chain(gradients).collect())
+    }
+
+    /// The losses of the logits and values that `network` makes of `leaves`, and their gradients.
+    fn differentiate(
+        &self,
+        leaves: Vec<Tensor<2>>,
+        batch: &[Sample],
+        network: impl Fn(&[Tensor<2>]) -> (Tensor<2>, Tensor<2>),
+    ) -> (Losses, Vec<Tensor<2>>) {
         let leaves: Vec<_> =
             leaves.into_iter().map(|leaf| leaf.autodiff().require_grad()).collect();
-        let first = leaves[0].clone();
-        let embedded = if self.on_cpu { first } else { graph::embed(first, encoding, batch) };
-
-        let (logits, values) = graph::heads(embedded, &leaves[1..]);
+        let (logits, values) = network(&leaves);
         let terms = graph::terms(logits, values, batch);
         let mut all =
             (terms.policy_loss.clone() + terms.value_loss.clone() * self.value_weight).backward();
         let gradients =
             leaves.iter().map(|leaf| leaf.grad_remove(&mut all).expect("a leaf in use"));
-        let mut gradients: Vec<Tensor<2>> = gradients.collect();
-        if self.on_cpu {
-            let of_weights = one_hot::backward(&numbers(gradients.remove(0)), encoding, batch);
-            gradients.insert(0, matrix(of_weights, width, &self.device));
-        }
 
         let [policy, value, entropy] = [terms.policy_loss, terms.value_loss, terms.entropy]
             .map(|mean| f64::from(mean.into_scalar::<f32>()));
-        (Losses { policy, value, entropy }, gradients)
+        (Losses { policy, value, entropy }, gradients.collect())
     }
 
     pub fn model(&self) -> Result<Model, Error> {
@@ -145,12 +153,6 @@ impl Learner {
     }
 
     pub fn moments(&self) -> Moments {
-        let states = || self.states.iter().flatten().map(|state| &state.momentum);
-        let tensors =
-            states().map(|state| [&state.moment_1, &state.moment_2].map(|m| numbers(m.clone())));
-        Moments {
-            steps: states().next().map_or(0, |state| state.time as u64),
-            tensors: tensors.collect(),
-        }
+        self.optimizer.moments()
     }
 }

@@ -36,8 +36,8 @@ fn every_simd_path_agrees_with_burn() {
         for _ in 0..10 {
             learner.step(&batch, 0.01).unwrap();
         }
-        let embedded = graph::embed(learner.parameters[0].clone(), Encoding::new(&rules), &batch);
-        let (logits, values) = graph::heads(embedded, &learner.parameters[1..]);
+        let first = graph::first_layer(&learner.parameters, Encoding::new(&rules), &batch);
+        let (logits, values) = graph::heads(first, &learner.parameters[2..]);
         let expected = numbers(Tensor::cat(vec![logits, values], 1));
 
         for simd in Simd::available() {
@@ -79,12 +79,60 @@ fn schedules_start_at_the_rate_and_end_just_above_zero() {
         (Schedule::Linear, [1000.0, 750.0, 500.0, 250.0]),
         (Schedule::Cosine, [1000.0, 854.0, 500.0, 146.0]),
         (Schedule::Constant, [1000.0; 4]),
+        (Schedule::Timed, [1000.0, 750.0, 500.0, 250.0]),
     ] {
         let settings =
             Settings { schedule, iterations: 4, learning_rate: 1000.0, ..Settings::default() };
         assert_eq!(
-            [1, 2, 3, 4].map(|iteration| learning_rate(&settings, iteration).round()),
+            [1, 2, 3, 4].map(|iteration| learning_rate(&settings, iteration, 9.0).round()),
             expected
         );
     }
+}
+
+#[test]
+fn the_timed_schedule_follows_the_clock_or_the_iterations_whichever_is_ahead() {
+    let settings = Settings {
+        schedule: Schedule::Timed,
+        iterations: 10,
+        max_seconds: 20.0,
+        learning_rate: 1000.0,
+        ..Settings::default()
+    };
+    let rates = [(1, 0.0), (2, 5.0), (9, 5.0), (2, 25.0)]
+        .map(|(iteration, seconds)| learning_rate(&settings, iteration, seconds).round());
+    assert_eq!(rates, [1000.0, 750.0, 200.0, 750.0]);
+}
+
+/// What ten steps on `batch` add to each parameter, without weight decay.
+fn changes(batch: &[Sample], settings: Settings) -> Vec<Tensor<2>> {
+    let model = Model::random(Rules::AWALE, &[48, 16], &mut stream(1, &[])).unwrap();
+    let settings = Settings { weight_decay: 0.0, ..settings };
+    let mut learner = Learner::new(&model, &Moments::default(), &settings).unwrap();
+    let before = learner.parameters.clone();
+    for _ in 0..10 {
+        learner.step(batch, 0.01).unwrap();
+    }
+    learner.parameters.into_iter().zip(before).map(|(after, before)| after - before).collect()
+}
+
+#[test]
+fn muon_moves_the_units_of_a_layer_in_different_directions() {
+    let overlap = |muon| {
+        let change = changes(&samples(Rules::AWALE, 500), Settings { muon, ..Settings::default() });
+        let products = numbers(change[2].clone().transpose().matmul(change[2].clone()));
+        let own: f32 = products.iter().step_by(16 + 1).map(|product| product * product).sum();
+        products.iter().map(|product| product * product).sum::<f32>() / own - 1.0
+    };
+    assert!(overlap(true) < 0.5 && overlap(false) > 1.0, "{} {}", overlap(true), overlap(false));
+}
+
+#[test]
+fn a_count_that_was_never_seen_learns_from_smaller_ones_only_by_sharing() {
+    let moved = |count_sharing| {
+        let settings = Settings { count_sharing, ..Settings::default() };
+        let first_pit = numbers(changes(&samples(Rules::AWALE, 1), settings).remove(0));
+        [4, 9].map(|count| first_pit[count * 48..][..48].iter().any(|&change| change != 0.0))
+    };
+    assert_eq!([moved(0.0), moved(0.1)], [[true, false], [true, true]]);
 }
