@@ -16,7 +16,7 @@ from loopback_ray import loopback_cluster
 import awale
 from awale._native import SelfPlay, __version__, resolve_config
 from awale._training import Training
-from awale.ray._self_play import _remote_play
+from awale.ray._self_play import play
 
 NO_EVALUATION = {"evaluation.every": 0}
 LEARNING_ROUNDS = 5
@@ -42,13 +42,13 @@ def learn_cost(config: str, games: bytes, folder: Path) -> float:
 
 def task_costs(toml: str, model: bytes) -> tuple[float, float]:
     """The driver's CPU seconds for one task, and the wall-clock seconds of a lone empty one."""
-    shared, waits = ray.put(model), []
+    job, shared, waits = ray.remote(play), ray.put(model), []
     for _ in range(20):
         began = time.perf_counter()
-        ray.get(_remote_play.remote(__version__, toml, shared, 0, 0))
+        ray.get(job.remote(__version__, toml, shared, 0, 0))
         waits.append(time.perf_counter() - began)
     began = time.process_time()
-    ray.get([_remote_play.remote(__version__, toml, shared, n, n + 1) for n in range(TASKS)])
+    ray.get([job.remote(__version__, toml, shared, n, n + 1) for n in range(TASKS)])
     cost = (time.process_time() - began) / TASKS
     return cost, sorted(waits)[len(waits) // 2]
 
@@ -57,7 +57,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config", nargs="?", default="quick")
     parser.add_argument("--warm-up", type=int, default=10, help="iterations before measuring")
-    parser.add_argument("--simulations", type=int, nargs="+", default=[32, 200, 800])
+    parser.add_argument("--simulations", type=int, nargs="+", default=[16, 200, 800])
     args = parser.parse_args()
 
     toml = resolve_config(args.config, None, [])
@@ -72,9 +72,9 @@ def main() -> None:
 
     rows = []
     for simulations in args.simulations:
-        play = games * play_cost(args.config, model, max(8, 6400 // simulations), simulations)
-        workers = round(play / learn, 1)
-        rows.append({"simulations": simulations, "play_s": round(play, 3), "workers": workers})
+        cost = games * play_cost(args.config, model, max(8, 6400 // simulations), simulations)
+        workers = round(cost / learn, 1)
+        rows.append({"simulations": simulations, "play_s": round(cost, 3), "workers": workers})
     figures = {
         "games_per_iteration": games,
         "learn_s": round(learn, 3),

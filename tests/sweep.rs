@@ -169,8 +169,14 @@ fn a_file_from_windows_reads_like_a_clean_one() {
 #[test]
 fn the_shipped_sweeps_are_valid() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    for name in ["smoke-sweep.toml", "search-sweep.toml"] {
-        let (file, sandbox) = (root.join("experiments").join(name), Sandbox::new());
+    let ablations = std::fs::read_dir(root.join("experiments/ablations")).unwrap();
+    let ablations = ablations.map(|entry| entry.unwrap().path());
+    let ablations = ablations.filter(|file| file.extension().is_some_and(|end| end == "csv"));
+    let mut files: Vec<_> = ablations.map(|results| results.with_extension("toml")).collect();
+    assert!(files.len() >= 4);
+    files.push(root.join("experiments/smoke-sweep.toml"));
+    for file in files {
+        let sandbox = Sandbox::new();
         let built_in = awale_cli::BUILT_IN_CONFIGS;
         let sweep = awale_sweep::Sweep::open(&file, built_in, Some(&sandbox.path("out"))).unwrap();
         assert!(sweep.runs().len() >= 4);

@@ -2,6 +2,7 @@
 pub const BUILT_IN_CONFIGS: &[(&str, &str)] = &[
     ("quick", include_str!("../../../configs/quick.toml")),
     ("smoke", include_str!("../../../configs/smoke.toml")),
+    ("sprint", include_str!("../../../configs/sprint.toml")),
     ("puct", include_str!("../../../configs/puct.toml")),
     ("awale", include_str!("../../../configs/awale.toml")),
     ("abapa", include_str!("../../../configs/abapa.toml")),

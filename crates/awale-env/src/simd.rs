@@ -60,7 +60,7 @@ impl Simd {
     }
 
     /// This instruction set, if this processor can run it.
-    pub fn require(self) -> Result<Self, Error> {
+    fn require(self) -> Result<Self, Error> {
         self.is_available().then_some(self).ok_or_else(|| {
             let available = Self::available().map(Self::name).collect::<Vec<_>>().join(", ");
             Error::UnavailableSimd { name: self.name(), available }
@@ -68,7 +68,7 @@ impl Simd {
     }
 
     /// Whether this processor can run it.
-    pub fn is_available(self) -> bool {
+    fn is_available(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => {

@@ -65,8 +65,9 @@ fn rounding_is_small_and_the_same_on_every_path() {
 }
 
 #[test]
-fn a_model_of_zeros_gives_zeros() {
-    let model = model(4, &[20, 20], &[0.0]);
-    let outputs = outputs(Network::rounded(&model), &[model.rules().start()]);
-    assert_eq!(outputs, [0.0; 7]);
+fn hidden_layers_of_zeros_leave_only_the_biases_of_the_heads() {
+    let model = model(4, &[20, 20], &[0.0, 0.0, 50.0]);
+    let start = [model.rules().start()];
+    let exact = outputs(Network::new(&model), &start);
+    assert!(exact[0] != 0.0 && outputs(Network::rounded(&model), &start) == exact);
 }

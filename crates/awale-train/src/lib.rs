@@ -25,6 +25,7 @@ mod metrics;
 mod replay;
 mod run;
 mod sample;
+mod schedule;
 mod self_play;
 mod starts;
 mod trainer;

@@ -11,9 +11,10 @@ use crate::changes::allowed_changes;
 use crate::evaluation::Evaluation;
 use crate::first_model::{borrowed_model, random_model};
 use crate::games::Count;
-use crate::learner::{Learner, Moments, learning_rate};
+use crate::learner::{Learner, Moments};
 use crate::replay::Replay;
 use crate::run::{Log, Progress, RunFolder, State};
+use crate::schedule::{deadline, learning_rate};
 use crate::workbench::Workbench;
 use crate::{Config, Error, GameSource, Games, Metrics, SelfPlay, memory, metrics};
 
@@ -77,7 +78,7 @@ impl Trainer {
 
     /// The run in `folder` under `config`, or a new one if the folder holds none.
     ///
-    /// The seed, the rules and the network must be the run's own. Other keys can change.
+    /// The seed, the rules, the network and `learner.muon` must be the run's own. Other keys can change.
     pub fn resume(mut config: Config, folder: &Path) -> Result<Self, Error> {
         let Some((folder, mut state)) = RunFolder::reopen(folder)? else {
             return Self::start(config, folder);
@@ -129,7 +130,7 @@ impl Trainer {
 
     /// The time that they took, in seconds.
     pub fn seconds(&self) -> f64 {
-        self.run.state.progress.milliseconds as f64 / 1000.0
+        self.run.state.progress.seconds()
     }
 
     /// The newest model.
@@ -157,13 +158,11 @@ impl Run {
         stop: &Arc<AtomicBool>,
         mut observe: impl FnMut(&Metrics),
     ) -> Result<Stop, Error> {
-        let (iterations, max_seconds) =
-            (self.state.config.iterations(), self.state.config.settings.max_seconds);
+        let deadline = deadline(&self.state.config.settings, self.state.progress.seconds());
         let mut workbench = self.begin(work)?;
-        while self.state.progress.iteration < iterations {
+        while self.state.progress.iteration < self.state.config.iterations() {
             // By the time in the metrics, so that they always show why the run stopped.
-            let spent = self.state.progress.milliseconds - workbench.earlier_milliseconds;
-            if max_seconds > 0.0 && spent as f64 / 1000.0 >= max_seconds {
+            if self.state.progress.seconds() >= deadline {
                 return Ok(Stop::TimeLimit);
             }
             match self.iterate(work, &mut workbench, stop) {
@@ -210,8 +209,7 @@ impl Run {
         // The learner has one thread, so the others meanwhile play the next round. They use the
         // weights from before this iteration, and so neither side waits on the other.
         let began = Instant::now();
-        let rate =
-            learning_rate(settings, progress.iteration, progress.milliseconds as f64 / 1000.0);
+        let rate = learning_rate(settings, progress.iteration, progress.seconds());
         let (lesson, games) = rayon::join(
             || workbench.learn(settings, progress.iteration, rate, stop),
             || self.play(work, &progress, stop),

@@ -2,7 +2,7 @@ use awale_arena::{Contender, Request, rules_for};
 use awale_env::random::stream;
 use awale_env::{Game, Rules};
 use awale_net::{Model, Network};
-use awale_search::Evaluator;
+use awale_search::{Evaluator, Gumbel, Mcts};
 
 fn model() -> Model {
     Model::random(Rules::ABAPA, &[8], &mut stream(0, &[])).unwrap()
@@ -64,4 +64,30 @@ fn the_bare_network_speaks_for_itself_even_where_a_move_wins_at_once() {
     assert_eq!((analysis.value, analysis.proof), (evaluation.value, None));
     assert_eq!(analysis.moves[1].prior, evaluation.priors(game.legal_moves())[5]);
     assert_eq!(analysis.moves[1].value, 1.0);
+}
+
+#[test]
+fn the_shipped_models_survive_rounding_on_the_positions_of_their_own_games() {
+    for rules in [Rules::AWALE, Rules::ABAPA, Rules::AWARI] {
+        let model = Contender::load("builtin").unwrap().model_for(&rules).unwrap();
+        let (mut exact, mut rounded) = (Network::new(&model), Network::rounded(&model));
+        let mut errors = Vec::new();
+        let mut compare = |position| {
+            let (exact, rounded) = (exact.evaluate(position), rounded.evaluate(position));
+            let [a, b] = [exact, rounded].map(|found| found.priors(rules.legal_moves(position)));
+            let priors = a.into_iter().zip(b).map(|(a, b)| (a - b).abs());
+            errors.push(priors.fold((exact.value - rounded.value).abs(), f32::max));
+            exact
+        };
+        let (mut search, rng) = (Mcts::new(Gumbel::default()), &mut stream(0, &[]));
+        for _ in 0..10 {
+            let mut game = Game::new(rules);
+            while let Some(decision) = search.search(&game, &mut compare, 16, rng) {
+                game.play(decision.best).unwrap();
+            }
+        }
+        errors.sort_by(f32::total_cmp);
+        let [median, worst] = [errors[errors.len() / 2], errors[errors.len() - 1]];
+        assert!(median < 0.003 && worst < 0.1, "{rules}: {median} and {worst}");
+    }
 }

@@ -31,8 +31,8 @@ impl Default for Gumbel {
         Self {
             noise: 1.0,
             visit_offset: 50.0,
-            value_scale: 0.1,
-            least_value_span: 0.25,
+            value_scale: 0.15,
+            least_value_span: 0.5,
             exploration: 1.5,
         }
     }

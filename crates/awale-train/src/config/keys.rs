@@ -73,20 +73,21 @@ settings! {
     /// Decides all chance: the first weights, the games and the batches.
     "seed" => seed: u64 = 0, 0..=i64::MAX as u64;
     /// Rounds of playing and learning. Raise it and resume to extend a finished run.
-    "iterations" => iterations: u64 = 140, 1..=100_000_000;
+    "iterations" => iterations: u64 = 200, 1..=100_000_000;
     /// Stops at the end of the first iteration that ends this long after the command started, and
-    /// leaves the schedule alone. Each resumption gets as long again. 0 means no limit.
+    /// leaves any schedule but `timed` alone. Each resumption gets as long again. 0 means no
+    /// limit.
     "max_seconds" => max_seconds: f64 = 0.0, 0.0..=1e9;
 
     /// The widths of the hidden layers. The first is cheap, because its input is one-hot.
-    "network.hidden" => hidden: Vec<u64> = vec![256, 32],
+    "network.hidden" => hidden: Vec<u64> = vec![256, 96, 48],
         ListOf(1..=Model::MAX_HIDDEN_LAYERS, 1..=Model::MAX_WIDTH as u64);
     /// A model to start from in place of random weights: a run, a model file or `builtin`. Its
     /// widths replace `network.hidden`. It can be for other rules, with as many seeds.
     "network.start_from" => start_from: String = String::new(), Text;
 
     /// Games played in each iteration.
-    "self_play.games" => games: u64 = 120, 1..=100_000_000;
+    "self_play.games" => games: u64 = 130, 1..=100_000_000;
     /// Each game opens with a random number of random plies, from 0 to this. They are not learnt
     /// from.
     "self_play.opening_plies" => opening_plies: u64 = 9, 0..=100;
@@ -102,12 +103,13 @@ settings! {
     /// Simulations for each move of self-play.
     "search.simulations" => simulations: u64 = 16, 1..=1_000_000;
     /// Gumbel: the logits that a unit of value is worth for each visit (`c_scale`).
-    "search.value_scale" => value_scale: f64 = 0.1, 0.001..=100.0;
+    "search.value_scale" => value_scale: f64 = 0.15, 0.001..=100.0;
     /// Gumbel: values count as if the most visited move had this many more visits (`c_visit`).
     "search.visit_offset" => visit_offset: f64 = 50.0, 0.0..=10_000.0;
     /// Gumbel: a node's values are stretched to span 0 to 1, but as if they spanned at least this.
-    "search.least_value_span" => least_value_span: f64 = 0.25, 0.0001..=2.0;
-    /// The weight of a move's prior against its value: in PUCT, and below the root of a Gumbel search.
+    "search.least_value_span" => least_value_span: f64 = 0.5, 0.0001..=2.0;
+    /// The weight of a move's prior against its value: in PUCT, and below the root of a Gumbel
+    /// search.
     "search.exploration" => exploration: f64 = 1.5, 0.0..=100.0;
     /// PUCT: the share of the root's priors that Dirichlet noise replaces.
     "search.noise_fraction" => noise_fraction: f64 = 0.25, 0.0..=1.0;
@@ -124,22 +126,22 @@ settings! {
     /// The most positions in that window. Each takes 32 bytes, in memory and on disk.
     "replay.max_samples" => max_samples: u64 = 1_000_000, 1..=1_000_000_000_000;
 
-    /// Positions in one step of the optimizer, which is AdamW.
-    "learner.batch_size" => batch_size: u64 = 1024, 1..=100_000_000;
+    /// Positions in one step of the optimizer.
+    "learner.batch_size" => batch_size: u64 = 2048, 1..=100_000_000;
     /// How often each position is learnt from, on average. This sets the steps in an iteration.
     "learner.reuse" => reuse: f64 = 2.0, 0.001..=1000.0;
     /// The learning rate at the start.
     "learner.learning_rate" => learning_rate: f64 = 0.012, 0.00000001..=1.0;
     /// How the learning rate falls over the iterations, to reach zero just after the last. `timed`
-    /// is linear over `max_seconds` if those end first, so such a run does not repeat exactly.
+    /// is linear over each `max_seconds` of the run's clock if those end first, and the run stops
+    /// there. Such a run does not repeat exactly.
     "learner.schedule" => schedule: Schedule = Schedule::Linear, OneOf(&[
         ("linear", Schedule::Linear), ("cosine", Schedule::Cosine), ("constant", Schedule::Constant),
         ("timed", Schedule::Timed),
     ]);
     /// Each step shrinks every weight by this share times the learning rate.
-    "learner.weight_decay" => weight_decay: f64 = 0.3, 0.0..=1.0;
-    /// Makes the step of each hidden layer after the first orthogonal, as Muon does. Without it,
-    /// many of their units die.
+    "learner.weight_decay" => weight_decay: f64 = 0.2, 0.0..=1.0;
+    /// Muon trains the weights between hidden layers, in place of AdamW, which trains the rest.
     "learner.muon" => muon: bool = true, Switch;
     /// The first layer has a row of weights for each seed count. This share of a row's step also
     /// goes to the rows of larger counts, so that rare counts learn from common ones.
@@ -152,7 +154,7 @@ settings! {
 
     /// The model plays the baselines after every so many iterations, and after the last. 0 means
     /// never.
-    "evaluation.every" => evaluate_every: u64 = 10, 0..=100_000_000;
+    "evaluation.every" => evaluate_every: u64 = 20, 0..=100_000_000;
     /// The baselines, written as for `awale eval`.
     "evaluation.opponents" => opponents: Vec<String> = vec!["minimax:depth=4".to_owned()],
         ListOf(0..=32, Text);

@@ -16,7 +16,7 @@ use self::one_hot::FirstLayer;
 pub(crate) use self::optimizer::Moments;
 use self::optimizer::Optimizer;
 use crate::Error;
-use crate::config::{DeviceKind, Schedule, Settings};
+use crate::config::{DeviceKind, Settings};
 use crate::sample::Sample;
 
 /// Guessing scores under 6. Waiting for an overflow would save ruined models on the way there.
@@ -38,20 +38,6 @@ pub(crate) struct Learner {
     parameters: Vec<Tensor<2>>,
     optimizer: Optimizer,
     value_weight: f32,
-}
-
-/// The learning rate of an iteration, counted from 1, that starts `seconds` into the run.
-pub(crate) fn learning_rate(settings: &Settings, iteration: u64, seconds: f64) -> f64 {
-    let progress = (iteration - 1) as f64 / settings.iterations as f64;
-    let share = match settings.schedule {
-        Schedule::Timed if settings.max_seconds > 0.0 => {
-            1.0 - progress.max((seconds / settings.max_seconds).fract())
-        }
-        Schedule::Linear | Schedule::Timed => 1.0 - progress,
-        Schedule::Cosine => (1.0 + (progress * std::f64::consts::PI).cos()) / 2.0,
-        Schedule::Constant => 1.0,
-    };
-    settings.learning_rate * share
 }
 
 /// Has glibc keep the memory of one step's tensors for the next, which saves a fifth of a step in

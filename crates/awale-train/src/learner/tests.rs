@@ -73,37 +73,6 @@ fn steps_fit_both_heads() {
     );
 }
 
-#[test]
-fn schedules_start_at_the_rate_and_end_just_above_zero() {
-    for (schedule, expected) in [
-        (Schedule::Linear, [1000.0, 750.0, 500.0, 250.0]),
-        (Schedule::Cosine, [1000.0, 854.0, 500.0, 146.0]),
-        (Schedule::Constant, [1000.0; 4]),
-        (Schedule::Timed, [1000.0, 750.0, 500.0, 250.0]),
-    ] {
-        let settings =
-            Settings { schedule, iterations: 4, learning_rate: 1000.0, ..Settings::default() };
-        assert_eq!(
-            [1, 2, 3, 4].map(|iteration| learning_rate(&settings, iteration, 9.0).round()),
-            expected
-        );
-    }
-}
-
-#[test]
-fn the_timed_schedule_follows_the_clock_or_the_iterations_whichever_is_ahead() {
-    let settings = Settings {
-        schedule: Schedule::Timed,
-        iterations: 10,
-        max_seconds: 20.0,
-        learning_rate: 1000.0,
-        ..Settings::default()
-    };
-    let rates = [(1, 0.0), (2, 5.0), (9, 5.0), (2, 25.0)]
-        .map(|(iteration, seconds)| learning_rate(&settings, iteration, seconds).round());
-    assert_eq!(rates, [1000.0, 750.0, 200.0, 750.0]);
-}
-
 /// What ten steps on `batch` add to each parameter, without weight decay.
 fn changes(batch: &[Sample], settings: Settings) -> Vec<Tensor<2>> {
     let model = Model::random(Rules::AWALE, &[48, 16], &mut stream(1, &[])).unwrap();

@@ -29,6 +29,10 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
+    pub fn seconds(&self) -> f64 {
+        self.milliseconds as f64 / 1000.0
+    }
+
     /// The numbers of the rounds in the replay window.
     pub fn window(&self) -> Range<u64> {
         self.rounds.saturating_sub(self.window_rounds)..self.rounds

@@ -49,8 +49,13 @@ impl GrowingFile {
     }
 
     pub fn append(&mut self, part: &str) {
+        let failed_before = matches!(self.file, Some(Err(_)));
         let file = self.file.take().unwrap_or_else(|| File::create(&self.path));
-        self.file = Some(file.and_then(|mut file| file.write_all(part.as_bytes()).map(|()| file)));
+        let file = file.and_then(|mut file| file.write_all(part.as_bytes()).map(|()| file));
+        if let (false, Err(cause)) = (failed_before, &file) {
+            note!("warning: no more games go to {}: {cause}", self.path.display());
+        }
+        self.file = Some(file);
     }
 
     pub fn close(self) -> Result<()> {
