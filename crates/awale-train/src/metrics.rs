@@ -31,7 +31,7 @@ impl Metrics {
 
     pub(crate) fn push_progress(&mut self, progress: &Progress) {
         self.push("iteration", progress.iteration as f64);
-        self.push("seconds", progress.milliseconds as f64 / 1000.0);
+        self.push("seconds", progress.seconds());
         self.push("games", progress.games as f64);
         self.push("samples", progress.samples as f64);
     }

@@ -28,7 +28,7 @@ fn opening(rules: Rules, plies: u64, rng: &mut Stream) -> Game {
     game
 }
 
-/// Up to half of the seeds strewn over the pits, and the others stored so that those decide the game.
+/// Up to half of the seeds strewn over the pits, and the others stored so that the score is close.
 fn endgame(rules: Rules, rng: &mut Stream) -> Game {
     let half = rules.total_seeds() / 2;
     let (in_play, mut board) = (rng.random_range(2..=half), [0; BOARD_LEN]);

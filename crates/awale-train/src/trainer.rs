@@ -78,7 +78,8 @@ impl Trainer {
 
     /// The run in `folder` under `config`, or a new one if the folder holds none.
     ///
-    /// The seed, the rules, the network and `learner.muon` must be the run's own. Other keys can change.
+    /// The seed, the rules, the network and `learner.muon` must be the run's own. Other keys can
+    /// change.
     pub fn resume(mut config: Config, folder: &Path) -> Result<Self, Error> {
         let Some((folder, mut state)) = RunFolder::reopen(folder)? else {
             return Self::start(config, folder);
