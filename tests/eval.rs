@@ -104,6 +104,19 @@ fn a_killed_match_leaves_the_games_it_played() {
 
 #[cfg(unix)]
 #[test]
+fn a_full_disk_leaves_only_whole_games_on_record() {
+    let sandbox = Sandbox::new();
+    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" eval greedy random --games 99 --ogn g.ogn";
+    let mut shell = std::process::Command::new("sh");
+    shell.current_dir(sandbox.path("")).args(["-c", script, env!("CARGO_BIN_EXE_awale")]);
+    assert!(!shell.output().unwrap().status.success());
+    let games = sandbox.json("replay g.ogn");
+    let games = games.as_array().unwrap();
+    assert!(games.len().is_multiple_of(2) && games.iter().all(|game| !game["end"].is_null()));
+}
+
+#[cfg(unix)]
+#[test]
 fn an_interrupted_match_or_tournament_reports_the_games_it_played() {
     for command in ["eval", "tournament"] {
         let sandbox = Sandbox::new();

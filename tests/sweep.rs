@@ -171,8 +171,8 @@ fn the_shipped_sweeps_are_valid() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let ablations = std::fs::read_dir(root.join("experiments/ablations")).unwrap();
     let ablations = ablations.map(|entry| entry.unwrap().path());
-    let ablations = ablations.filter(|file| file.extension().is_some_and(|end| end == "csv"));
-    let mut files: Vec<_> = ablations.map(|results| results.with_extension("toml")).collect();
+    let plans = ablations.filter(|file| file.extension().is_some_and(|end| end == "toml"));
+    let mut files: Vec<_> = plans.filter(|file| !file.ends_with("base.toml")).collect();
     assert!(files.len() >= 4);
     files.push(root.join("experiments/smoke-sweep.toml"));
     for file in files {

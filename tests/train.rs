@@ -205,6 +205,20 @@ fn a_full_disk_gives_an_error_and_loses_nothing() {
 }
 
 #[test]
+fn a_timed_run_ends_as_a_finished_one_does() {
+    let sandbox = sandbox();
+    let printed = sandbox.run(
+        "train tiny.toml --out timed --set learner.schedule=timed --set max_seconds=1e-9 \
+         --set evaluation.every=100 --set checkpoints.every=100",
+    );
+    assert!(printed.contains("Try next") && !printed.contains("--resume"), "{printed}");
+    assert!(sandbox.path("timed/checkpoints/iteration-000001.safetensors").exists());
+    let mut metrics = csv::Reader::from_path(sandbox.path("timed/metrics.csv")).unwrap();
+    let score = metrics.headers().unwrap().iter().position(|name| name.starts_with("score/"));
+    assert_ne!(&metrics.records().last().unwrap().unwrap()[score.unwrap()], "");
+}
+
+#[test]
 fn a_table_adds_an_accuracy_curve_and_can_end_games() {
     let sandbox = sandbox();
     sandbox.run("solve --seeds 7 --out t.table");

@@ -2,27 +2,32 @@
 
 use crate::config::{Schedule, Settings};
 
-/// The learning rate of an iteration, counted from 1, that starts `seconds` into the run.
-pub(crate) fn learning_rate(settings: &Settings, iteration: u64, seconds: f64) -> f64 {
+/// `max_seconds` in milliseconds, the unit of the run's clock, where sums are exact.
+fn time_limit(settings: &Settings) -> Option<u64> {
+    (settings.max_seconds > 0.0).then(|| (settings.max_seconds * 1000.0).ceil() as u64)
+}
+
+/// The learning rate of an iteration, counted from 1, that starts `milliseconds` into the run.
+pub(crate) fn learning_rate(settings: &Settings, iteration: u64, milliseconds: u64) -> f64 {
     let progress = (iteration - 1) as f64 / settings.iterations as f64;
-    let share = match settings.schedule {
-        Schedule::Timed if settings.max_seconds > 0.0 => {
-            1.0 - progress.max((seconds / settings.max_seconds).fract())
+    let share = match (settings.schedule, time_limit(settings)) {
+        (Schedule::Timed, Some(limit)) => {
+            1.0 - progress.max((milliseconds % limit) as f64 / limit as f64)
         }
-        Schedule::Linear | Schedule::Timed => 1.0 - progress,
-        Schedule::Cosine => (1.0 + (progress * std::f64::consts::PI).cos()) / 2.0,
-        Schedule::Constant => 1.0,
+        (Schedule::Linear | Schedule::Timed, _) => 1.0 - progress,
+        (Schedule::Cosine, _) => (1.0 + (progress * std::f64::consts::PI).cos()) / 2.0,
+        (Schedule::Constant, _) => 1.0,
     };
     settings.learning_rate * share
 }
 
-/// The time on the run's clock at which it stops, if it starts or resumes at `seconds`.
-pub(crate) fn deadline(settings: &Settings, seconds: f64) -> f64 {
-    match settings.schedule {
-        _ if settings.max_seconds == 0.0 => f64::INFINITY,
+/// The time on the run's clock at which it stops, if it starts or resumes at `milliseconds`.
+pub(crate) fn deadline(settings: &Settings, milliseconds: u64) -> u64 {
+    match (settings.schedule, time_limit(settings)) {
+        (_, None) => u64::MAX,
         // Where the rate next reaches zero: stopping anywhere else would leave a noisy model.
-        Schedule::Timed => ((seconds / settings.max_seconds).floor() + 1.0) * settings.max_seconds,
-        _ => seconds + settings.max_seconds,
+        (Schedule::Timed, Some(limit)) => (milliseconds / limit + 1) * limit,
+        (_, Some(limit)) => milliseconds + limit,
     }
 }
 
@@ -42,7 +47,7 @@ mod tests {
             (Schedule::Constant, [1000.0; 4]),
             (Schedule::Timed, [1000.0, 750.0, 500.0, 250.0]),
         ] {
-            let rate = |iteration| learning_rate(&settings(schedule, 4, 0.0), iteration, 9.0);
+            let rate = |iteration| learning_rate(&settings(schedule, 4, 0.0), iteration, 9000);
             assert_eq!([1, 2, 3, 4].map(|iteration| rate(iteration).round()), expected);
         }
     }
@@ -50,21 +55,30 @@ mod tests {
     #[test]
     fn the_timed_schedule_follows_the_clock_or_the_iterations_whichever_is_ahead() {
         let timed = settings(Schedule::Timed, 10, 20.0);
-        let rate = |(iteration, seconds)| learning_rate(&timed, iteration, seconds).round();
-        assert_eq!([(1, 0.0), (2, 5.0), (9, 5.0)].map(rate), [1000.0, 750.0, 200.0]);
+        let rate = |(iteration, clock)| learning_rate(&timed, iteration, clock).round();
+        assert_eq!([(1, 0), (2, 5000), (9, 5000)].map(rate), [1000.0, 750.0, 200.0]);
     }
 
     #[test]
     fn a_timed_run_stops_where_its_rate_ends_wherever_it_resumed() {
         let (timed, linear) =
             (settings(Schedule::Timed, 1000, 20.0), settings(Schedule::Linear, 9, 20.0));
-        for (resumed, end) in [(0.0, 20.0), (7.0, 20.0), (20.0, 40.0), (20.5, 40.0)] {
+        for (resumed, end) in [(0, 20_000), (7000, 20_000), (20_000, 40_000), (20_500, 40_000)] {
             assert_eq!(
                 (deadline(&timed, resumed), deadline(&linear, resumed)),
-                (end, resumed + 20.0)
+                (end, resumed + 20_000)
             );
-            assert_eq!(learning_rate(&timed, 2, end - 0.2).round(), 10.0);
+            assert_eq!(learning_rate(&timed, 2, end - 200).round(), 10.0);
         }
-        assert_eq!(deadline(&settings(Schedule::Timed, 9, 0.0), 5.0), f64::INFINITY);
+        assert_eq!(deadline(&settings(Schedule::Timed, 9, 0.0), 5000), u64::MAX);
+    }
+
+    #[test]
+    fn a_resumed_run_always_has_time_for_an_iteration() {
+        for schedule in [Schedule::Timed, Schedule::Linear] {
+            for limited in [1e-9, 0.1, 1.1].map(|seconds| settings(schedule, 9, seconds)) {
+                assert!((0..10_000).all(|clock| deadline(&limited, clock) > clock));
+            }
+        }
     }
 }

@@ -8,6 +8,7 @@ use std::time::Instant;
 use awale_net::Model;
 
 use crate::changes::allowed_changes;
+use crate::config::Schedule;
 use crate::evaluation::Evaluation;
 use crate::first_model::{borrowed_model, random_model};
 use crate::games::Count;
@@ -159,11 +160,10 @@ impl Run {
         stop: &Arc<AtomicBool>,
         mut observe: impl FnMut(&Metrics),
     ) -> Result<Stop, Error> {
-        let deadline = deadline(&self.state.config.settings, self.state.progress.seconds());
         let mut workbench = self.begin(work)?;
         while self.state.progress.iteration < self.state.config.iterations() {
             // By the time in the metrics, so that they always show why the run stopped.
-            if self.state.progress.seconds() >= deadline {
+            if self.state.progress.milliseconds >= workbench.deadline {
                 return Ok(Stop::TimeLimit);
             }
             match self.iterate(work, &mut workbench, stop) {
@@ -190,6 +190,7 @@ impl Run {
             replay,
             began: Instant::now(),
             earlier_milliseconds: progress.milliseconds,
+            deadline: deadline(&config.settings, progress.milliseconds),
         })
     }
 
@@ -210,7 +211,7 @@ impl Run {
         // The learner has one thread, so the others meanwhile play the next round. They use the
         // weights from before this iteration, and so neither side waits on the other.
         let began = Instant::now();
-        let rate = learning_rate(settings, progress.iteration, progress.seconds());
+        let rate = learning_rate(settings, progress.iteration, progress.milliseconds);
         let (lesson, games) = rayon::join(
             || workbench.learn(settings, progress.iteration, rate, stop),
             || self.play(work, &progress, stop),
@@ -220,17 +221,19 @@ impl Run {
         self.remember(&games, &mut workbench.replay, &mut progress)?;
 
         let mut metrics = Metrics::default();
-        let is_due = |every| {
-            progress.iteration.is_multiple_of(every) || progress.iteration == settings.iterations
+        let is_due = |every, progress: &Progress| {
+            let timed_out =
+                settings.schedule == Schedule::Timed && progress.milliseconds >= workbench.deadline;
+            let is_last = timed_out || progress.iteration == settings.iterations;
+            is_last || progress.iteration.is_multiple_of(every)
         };
-        if settings.evaluate_every > 0 && is_due(settings.evaluate_every) {
+        progress.milliseconds = workbench.clock();
+        if settings.evaluate_every > 0 && is_due(settings.evaluate_every, &progress) {
             work.evaluation.measure(&model, stop, &mut metrics)?;
+            progress.milliseconds = workbench.clock();
         }
-        let checkpoint = is_due(settings.checkpoint_every);
+        let checkpoint = is_due(settings.checkpoint_every, &progress);
 
-        // Rounded up, so that even the briefest iteration counts against `max_seconds`.
-        let spent = workbench.began.elapsed().as_nanos().div_ceil(1_000_000) as u64;
-        progress.milliseconds = workbench.earlier_milliseconds + spent;
         metrics.push_progress(&progress);
         metrics.push("learning_rate", rate);
         metrics.push_losses(&lesson.losses);

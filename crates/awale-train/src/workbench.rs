@@ -17,6 +17,8 @@ pub(crate) struct Workbench {
     pub log: Log,
     pub began: Instant,
     pub earlier_milliseconds: u64,
+    /// On the run's clock.
+    pub deadline: u64,
 }
 
 pub(crate) struct Lesson {
@@ -25,6 +27,11 @@ pub(crate) struct Lesson {
 }
 
 impl Workbench {
+    /// The run's milliseconds so far, rounded up so that even the briefest iteration counts.
+    pub fn clock(&self) -> u64 {
+        self.earlier_milliseconds + self.began.elapsed().as_nanos().div_ceil(1_000_000) as u64
+    }
+
     pub fn learn(
         &mut self,
         settings: &Settings,

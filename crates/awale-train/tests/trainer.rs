@@ -48,6 +48,7 @@ fn stopping_after_every_iteration_changes_nothing() {
     for changes in [
         &[][..],
         &["search.algorithm=puct", "rules=awari:seeds_per_pit=2"],
+        &["network.hidden=24,8,12", "self_play.endgame_starts=0.5"],
         &["replay.max_samples=700", "replay.fraction=1"],
         &["replay.max_samples=2500", "replay.fraction=1"],
     ] {

@@ -75,8 +75,8 @@ settings! {
     /// Rounds of playing and learning. Raise it and resume to extend a finished run.
     "iterations" => iterations: u64 = 200, 1..=100_000_000;
     /// Stops at the end of the first iteration that ends this long after the command started, and
-    /// leaves any schedule but `timed` alone. Each resumption gets as long again. 0 means no
-    /// limit.
+    /// leaves the schedule alone. Under the `timed` schedule it is the length of the run. 0 means
+    /// no limit.
     "max_seconds" => max_seconds: f64 = 0.0, 0.0..=1e9;
 
     /// The widths of the hidden layers. The first is cheap, because its input is one-hot.

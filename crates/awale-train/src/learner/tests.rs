@@ -53,7 +53,7 @@ fn every_simd_path_agrees_with_burn() {
 
 #[test]
 fn the_plain_first_layer_has_burns_gradient() {
-    let (batch, mut learner) = (samples(Rules::AWALE, 300), learner(Rules::AWALE, &[20, 9]));
+    let (batch, mut learner) = (samples(Rules::AWALE, 300), learner(Rules::AWALE, &[70, 9]));
     let (_, plain) = learner.gradients(&batch);
     learner.on_cpu = false;
     for (plain, burns) in plain.into_iter().zip(learner.gradients(&batch).1) {

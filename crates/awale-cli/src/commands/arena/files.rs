@@ -51,7 +51,7 @@ impl GrowingFile {
     pub fn append(&mut self, part: &str) {
         let failed_before = matches!(self.file, Some(Err(_)));
         let file = self.file.take().unwrap_or_else(|| File::create(&self.path));
-        let file = file.and_then(|mut file| file.write_all(part.as_bytes()).map(|()| file));
+        let file = file.and_then(|mut file| append_whole(&mut file, part).map(|()| file));
         if let (false, Err(cause)) = (failed_before, &file) {
             note!("warning: no more games go to {}: {cause}", self.path.display());
         }
@@ -62,6 +62,15 @@ impl GrowingFile {
         let written = self.file.transpose().map(drop);
         written.with_context(|| format!("cannot write {}", self.path.display()))
     }
+}
+
+/// Takes back a part that was cut short, which would read as a shorter game.
+fn append_whole(file: &mut File, part: &str) -> io::Result<()> {
+    let length = file.metadata()?.len();
+    file.write_all(part.as_bytes()).inspect_err(|_| {
+        // A pipe cannot be cut, and the write's own error is the one to report.
+        let _ = file.set_len(length);
+    })
 }
 
 /// The models, tables and engines that these players' names speak of.

@@ -17,7 +17,7 @@ const LINE_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A TOML file, or a built-in config: quick, smoke, puct, awale, abapa or awari
+    /// A TOML file, or a built-in config: quick, sprint, smoke, puct, awale, abapa or awari
     /// [default: the run's own when resuming, else quick]
     config: Option<PathBuf>,
     /// The run's folder [default: runs/ and the config's name]
@@ -87,6 +87,7 @@ pub fn run(args: Args) -> Result<()> {
                 Ok(out!("  {resume} --set iterations={}", 2 * done)?)
             }
             Stop::Finished => conclude(&trainer, &run),
+            Stop::TimeLimit if is_timed(trainer.config()) => conclude(&trainer, &run),
             Stop::TimeLimit => Ok(out!(
                 "Stopped by max_seconds after iteration {done} of {total}. To go on:\n  {resume}"
             )?),
@@ -96,6 +97,11 @@ pub fn run(args: Args) -> Result<()> {
             .into()),
         }
     })
+}
+
+/// Whether the learning rate follows the clock, so that the model is done when the time is up.
+fn is_timed(config: &Config) -> bool {
+    config.get("learner.schedule").is_some_and(|toml| toml == r#""timed""#)
 }
 
 fn announce(trainer: &Trainer, folder: &Path) {
