@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Rates finished runs in one tournament, and plots their strength against their training time.
 
-python experiments/strength_by_time.py RUN...  # needs: cargo build --release; pip install matplotlib
+python experiments/strength_by_time.py RUN...
+Needs: cargo build --release; pip install matplotlib
 """
 
 import argparse
