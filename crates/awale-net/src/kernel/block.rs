@@ -11,7 +11,7 @@ use crate::Layer;
 /// Layers are padded to a multiple of this many units.
 pub(super) const PADDING: usize = 16;
 /// The sums of a block fill at most eight AVX2 registers.
-const BLOCK_BYTES: usize = 256;
+pub(super) const BLOCK_BYTES: usize = 256;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -59,12 +59,12 @@ impl<N: Number> Block<N> {
         Self { start, width, rows }
     }
 
-    /// Cuts a layer into the widest blocks, and narrower ones for what is left.
-    pub fn split(layer: &Layer) -> Vec<Self> {
+    /// Cuts a layer into blocks of `widest` units, and narrower ones for what is left.
+    pub fn split(layer: &Layer, widest: usize) -> Vec<Self> {
         let (mut blocks, mut start) = (Vec::new(), 0);
         let end = layer.outputs().next_multiple_of(PADDING);
         while start < end {
-            let width = (1 << (end - start).ilog2()).min(BLOCK_BYTES / size_of::<N>());
+            let width = (1 << (end - start).ilog2()).min(widest);
             blocks.push(Self::new(layer, start, width));
             start += width;
         }
@@ -108,9 +108,9 @@ impl<N: Number> Block<N> {
         let (biases, rows) = self.parts::<WIDTH>();
         let mut sums: [N; WIDTH] = from_fn(|unit| biases[unit].plus(offset));
         for (input, factor) in terms {
-            for (sum, &weight) in sums.iter_mut().zip(&rows[input]) {
-                *sum = add(*sum, weight, factor);
-            }
+            // Updated in place, the sums of some widths are kept on the stack.
+            let row = &rows[input];
+            sums = from_fn(|unit| add(sums[unit], row[unit], factor));
         }
         sums.iter_mut().for_each(|sum| *sum = sum.relu());
         out[self.start..][..WIDTH].copy_from_slice(&sums);

@@ -11,13 +11,15 @@ use std::sync::Arc;
 
 use awale_env::{BOARD_LEN, Dispatch, Position};
 
-use self::block::{Aligned, Block, PADDING};
+use self::block::{Aligned, BLOCK_BYTES, Block, PADDING};
 use self::number::multiply_add;
 pub(crate) use self::number::{Number, PRODUCT_SHIFT};
 use crate::{Encoding, Layer, Simd};
 
 /// The heads, padded to one AVX2 vector.
 const HEADS: usize = 8;
+/// In a wider block the portable path's integer products are compiled three times slower.
+const WIDEST_PRODUCTS: usize = 64;
 
 #[derive(Debug)]
 struct Weights<N> {
@@ -42,9 +44,12 @@ pub(crate) struct Kernel<N> {
 impl<N: Number> Kernel<N> {
     pub fn new(encoding: Encoding, layers: &[Layer]) -> Self {
         let (heads, hidden) = layers.split_last().expect("a model has layers");
+        let widest =
+            |depth| if depth == 0 { BLOCK_BYTES / size_of::<N>() } else { WIDEST_PRODUCTS };
+        let blocks = hidden.iter().enumerate().map(|(at, layer)| Block::split(layer, widest(at)));
         let weights = Weights {
             encoding,
-            hidden: hidden.iter().map(Block::split).collect(),
+            hidden: blocks.collect(),
             widths: hidden.iter().map(|layer| layer.outputs().next_multiple_of(PADDING)).collect(),
             heads: Block::new(heads, 0, HEADS),
         };
