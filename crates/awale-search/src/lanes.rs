@@ -65,23 +65,30 @@ impl Lanes {
         Self(f32x8::from_bits(mask(moves).cast_unsigned()).bitselect(self.0, f32x8::splat(fill)))
     }
 
-    /// In a fixed order, which wide's own sum does not promise.
+    /// wide's own reductions promise no order, and put SSE instructions among the AVX ones.
+    #[inline(always)]
+    fn reduce(self, join: impl Fn(f32x4, f32x4) -> f32x4) -> f32 {
+        let [a, b, c, d, e, f, g, h] = self.0.to_array();
+        let four = join(f32x4::from_array([a, b, c, d]), f32x4::from_array([e, f, g, h]));
+        let [a, b, c, d] = four.to_array();
+        let two = join(four, f32x4::from_array([c, d, a, b]));
+        let [a, b, c, d] = two.to_array();
+        join(two, f32x4::from_array([b, a, d, c])).to_array()[0]
+    }
+
     #[inline(always)]
     pub fn sum(self) -> f32 {
-        let [a, b, c, d, e, f, g, h] = self.0.to_array();
-        let [a, b, c, d] =
-            (f32x4::from_array([a, b, c, d]) + f32x4::from_array([e, f, g, h])).to_array();
-        (a + c) + (b + d)
+        self.reduce(f32x4::add)
     }
 
     #[inline(always)]
     pub fn max_of(self, moves: Moves) -> f32 {
-        self.only(moves, -HUGE).0.fast_reduce_max()
+        self.only(moves, -HUGE).reduce(f32x4::fast_max)
     }
 
     #[inline(always)]
     pub fn min_of(self, moves: Moves) -> f32 {
-        self.only(moves, HUGE).0.fast_reduce_min()
+        self.only(moves, HUGE).reduce(f32x4::fast_min)
     }
 
     /// The first of `moves`, which must not be empty, that has the highest number.

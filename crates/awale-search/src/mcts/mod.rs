@@ -183,6 +183,36 @@ impl Mcts {
 
     /// The positions that the tree holds.
     pub fn node_count(&self) -> usize {
-        self.tree.nodes().len()
+        let nodes = self.tree.nodes();
+        let (mut count, mut pending) = (0, Vec::from_iter(nodes.first()));
+        while let Some(node) = pending.pop() {
+            count += 1;
+            let children = node.children.iter().filter(|&&child| child != 0);
+            pending.extend(children.map(|&child| &nodes[child as usize]));
+        }
+        count
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use awale_env::random::stream;
+    use awale_env::{Position, Rules};
+
+    use super::*;
+    use crate::Evaluation;
+
+    #[test]
+    fn the_arena_sheds_the_branches_that_a_game_leaves_behind() {
+        let (mut game, rng) = (Game::new(Rules::AWALE), &mut stream(0, &[]));
+        let (mut mcts, mut made) = (Mcts::new(Gumbel::default()), 0);
+        while let Some(decision) =
+            mcts.search(&game, &mut |_: Position| Evaluation::default(), 100, rng)
+        {
+            made += decision.simulations;
+            assert!(mcts.tree.nodes().len() < 1000, "after {made} simulations");
+            game.play(decision.best).unwrap();
+        }
+        assert!(made > 3000, "the game is too short to tell: {made} simulations");
     }
 }

@@ -13,6 +13,8 @@ use crate::{Endgames, Evaluator};
 
 /// About 200 MB of nodes.
 const DEFAULT_MAX_NODES: usize = 1 << 20;
+/// The nodes that the arena may hold after a move, beyond twice the visits of the new root.
+const SPARE_NODES: usize = 256;
 
 /// What a move leads to, for the player who made it.
 #[derive(Clone, Copy)]
@@ -23,7 +25,8 @@ enum Found {
 
 #[derive(Clone, Debug)]
 pub(super) struct Tree {
-    /// The root comes first, and a child after its parent.
+    /// The root comes first, and a child after its parent. Branches that the game did not take
+    /// linger until the arena is compacted.
     nodes: Vec<Node>,
     pub max_nodes: usize,
     pub endgames: Option<Arc<dyn Endgames>>,
@@ -71,7 +74,11 @@ impl Tree {
             if index == 0 {
                 return;
             }
-            self.compact(index, 0);
+            self.nodes[0] = self.nodes[index].clone();
+            // Dropping the other branches copies this one, so it waits until they are large.
+            if self.nodes.len() > 2 * self.root().total_visits as usize + SPARE_NODES {
+                self.compact(0);
+            }
         } else {
             self.rules = *game.rules();
             game.positions().clone_into(&mut self.line);
@@ -120,15 +127,15 @@ impl Tree {
         })
     }
 
-    /// Keeps only the subtree of `root`, less the branches with under `least_visits`. A move whose
+    /// Keeps only the subtree of the root, less the branches with under `least_visits`. A move whose
     /// branch is cut keeps its visits, value and proof.
-    fn compact(&mut self, root: usize, least_visits: u32) {
+    fn compact(&mut self, least_visits: u32) {
         const DROPPED: u32 = u32::MAX;
         self.new_indices.clear();
         self.new_indices.resize(self.nodes.len(), DROPPED);
-        self.new_indices[root] = 0;
+        self.new_indices[0] = 0;
         let mut kept = 0;
-        for index in root..self.nodes.len() {
+        for index in 0..self.nodes.len() {
             if self.new_indices[index] == DROPPED {
                 continue;
             }
@@ -144,7 +151,6 @@ impl Tree {
             kept += 1;
         }
         self.nodes.truncate(kept);
-        self.new_indices[0] = 0;
         for node in &mut self.nodes {
             node.children = node.children.map(|child| self.new_indices[child as usize]);
         }
@@ -153,9 +159,9 @@ impl Tree {
     /// Frees half of the arena by cutting the least visited branches.
     #[cold]
     fn prune(&mut self) {
-        let mut least_visits = 2;
+        let mut least_visits = 1;
         while self.nodes.len() > self.max_nodes / 2 {
-            self.compact(0, least_visits);
+            self.compact(least_visits);
             least_visits = least_visits.saturating_mul(2);
         }
     }
