@@ -136,6 +136,8 @@ impl SelfPlay {
             SearchKind::Puct => {
                 let mut puct = Puct::default();
                 puct.exploration = settings.exploration as f32;
+                // Visits under softened priors would be learnt, and then softened again.
+                puct.prior_temperature = 1.0;
                 puct.noise_fraction = settings.noise_fraction as f32;
                 puct.noise_alpha = settings.noise_alpha as f32;
                 if (ply as u64) < settings.temperature_plies {

@@ -97,7 +97,8 @@ impl Mcts {
         Self { algorithm: algorithm.into(), tree: Tree::new() }
     }
 
-    /// Changes the algorithm or its settings, and keeps the tree.
+    /// Changes the algorithm or its settings, and keeps the tree unless the priors' temperature
+    /// changes.
     pub fn set_algorithm(&mut self, algorithm: impl Into<Algorithm>) {
         self.algorithm = algorithm.into();
     }
@@ -135,6 +136,10 @@ impl Mcts {
             return None;
         }
         let tree = &mut self.tree;
+        tree.set_prior_temperature(match &self.algorithm {
+            Algorithm::Gumbel(_) => 1.0,
+            Algorithm::Puct(puct) => puct.prior_temperature,
+        });
         tree.advance_to(game, evaluator);
         let inherited = tree.root().total_visits;
         let choice = match &self.algorithm {
@@ -157,9 +162,10 @@ impl Mcts {
     /// The legal moves at the root of the last search.
     pub fn root_moves(&self) -> Vec<MoveStats> {
         let Some(root) = self.tree.nodes().first() else { return Vec::new() };
+        let priors = self.tree.own_priors(root);
         let stats = |pit| MoveStats {
             pit,
-            prior: root.priors[pit],
+            prior: priors[pit],
             visits: root.visits_of(pit),
             value: root.valued().contains(pit).then(|| root.values[pit]),
             proof: root.proof_of(pit),

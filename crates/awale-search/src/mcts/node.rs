@@ -42,10 +42,15 @@ pub(super) struct Node {
 
 impl Node {
     #[inline(always)]
-    pub fn new(position: Position, legal: Moves, evaluation: &Evaluation) -> Self {
+    pub fn new(
+        position: Position,
+        legal: Moves,
+        evaluation: &Evaluation,
+        logit_scale: f32,
+    ) -> Self {
         let estimate =
             if evaluation.value.is_nan() { 0.0 } else { evaluation.value.clamp(-1.0, 1.0) };
-        let logits = Lanes::from_row(evaluation.logits).tamed();
+        let logits = (Lanes::from_row(evaluation.logits) * logit_scale).tamed();
         Self {
             position,
             priors: logits.softmax(legal),

@@ -16,6 +16,9 @@ pub struct Puct {
     pub exploration: f32,
     /// How far below its node's value an unvisited move is assumed to be.
     pub first_play_reduction: f32,
+    /// The evaluator's logits are divided by this, from 0.1 to 10. Self-play with few simulations
+    /// leaves a policy too sure of itself for a long search, so the default is above 1.
+    pub prior_temperature: f32,
     /// The share of the root's priors that Dirichlet noise replaces.
     pub noise_fraction: f32,
     /// The Dirichlet concentration: the smaller, the more the noise falls on one move.
@@ -30,6 +33,7 @@ impl Default for Puct {
         Self {
             exploration: 1.0,
             first_play_reduction: 0.1,
+            prior_temperature: 2.0,
             noise_fraction: 0.0,
             noise_alpha: 1.0,
             temperature: 0.0,

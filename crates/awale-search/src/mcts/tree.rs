@@ -9,6 +9,7 @@ use awale_env::{Dispatch, Game, Move, Outcome, Position, Rules, SHORTEST_CYCLE, 
 
 use super::Puct;
 use super::node::Node;
+use crate::lanes::Lanes;
 use crate::{Endgames, Evaluator};
 
 /// About 200 MB of nodes.
@@ -30,6 +31,8 @@ pub(super) struct Tree {
     nodes: Vec<Node>,
     pub max_nodes: usize,
     pub endgames: Option<Arc<dyn Endgames>>,
+    /// One over the temperature of the nodes' priors.
+    logit_scale: f32,
     rules: Rules,
     dispatch: Dispatch,
     /// The game's positions up to the root.
@@ -46,6 +49,7 @@ impl Tree {
             nodes: Vec::new(),
             max_nodes: DEFAULT_MAX_NODES,
             endgames: None,
+            logit_scale: 1.0,
             rules: Rules::default(),
             dispatch: Dispatch::in_use(),
             line: Vec::new(),
@@ -56,6 +60,21 @@ impl Tree {
 
     pub fn clear(&mut self) {
         self.nodes.clear();
+    }
+
+    /// Forgets the nodes if their priors have another temperature.
+    pub fn set_prior_temperature(&mut self, temperature: f32) {
+        let logit_scale =
+            if temperature.is_nan() { 1.0 } else { temperature.clamp(0.1, 10.0).recip() };
+        if logit_scale != self.logit_scale {
+            self.logit_scale = logit_scale;
+            self.clear();
+        }
+    }
+
+    /// A node's priors as the evaluator gave them, before the temperature.
+    pub fn own_priors(&self, node: &Node) -> Lanes {
+        node.priors.map(|prior| prior.powf(self.logit_scale.recip())).normalized(node.legal)
     }
 
     pub fn nodes(&self) -> &[Node] {
@@ -84,7 +103,8 @@ impl Tree {
             game.positions().clone_into(&mut self.line);
             self.nodes.clear();
             let position = game.position();
-            self.nodes.push(Node::new(position, game.legal_moves(), &evaluator.evaluate(position)));
+            let evaluation = evaluator.evaluate(position);
+            self.nodes.push(Node::new(position, game.legal_moves(), &evaluation, self.logit_scale));
         }
         // However few the simulations, a move with a known result is never overlooked.
         for pit in game.legal_moves().iter() {
@@ -220,7 +240,8 @@ impl Tree {
                 if let Some(outcome) = self.look_up(position, &self.path[1..]) {
                     return Found::Proof(outcome);
                 }
-                let node = Node::new(position, legal, &evaluator.evaluate(position));
+                let node =
+                    Node::new(position, legal, &evaluator.evaluate(position), self.logit_scale);
                 let value = -node.estimate;
                 self.nodes[parent].children[pit.index()] = self.nodes.len() as u32;
                 self.nodes.push(node);

@@ -136,7 +136,7 @@ fn wild_evaluations_give_legal_moves_and_finite_targets() {
 fn gumbel_noise_samples_the_priors_and_temperature_the_visits() {
     let skewed = |_| Evaluation::new([0.5f32, 0.3, 0.2, 0.0, 0.0, 0.0].map(f32::ln), 0.0);
     let mut hot = Puct::default();
-    (hot.temperature, hot.first_play_reduction) = (1.0, 0.0);
+    (hot.temperature, hot.first_play_reduction, hot.prior_temperature) = (1.0, 0.0, 1.0);
     for (algorithm, sims) in [(Algorithm::from(Gumbel::default()), 1), (hot.into(), 50)] {
         let mut counts = [0u32; 6];
         for seed in 0..4000 {
@@ -145,6 +145,23 @@ fn gumbel_noise_samples_the_priors_and_temperature_the_visits() {
             counts[decision.unwrap().best.index()] += 1;
         }
         assert_eq!(counts.map(|count| (count + 200) / 400), [5, 3, 2, 0, 0, 0], "{counts:?}");
+    }
+}
+
+#[test]
+fn the_priors_temperature_spreads_the_visits_and_is_left_out_of_the_report() {
+    let mut skewed = |_| Evaluation::new([0.9f32, 0.1, 0.0, 0.0, 0.0, 0.0].map(f32::ln), 0.0);
+    let (mut puct, game) = (Puct::default(), Game::new(Rules::AWALE));
+    puct.first_play_reduction = 0.0;
+    // One search throughout: a new temperature must not inherit the old one's visits.
+    let mut mcts = Mcts::new(puct);
+    for (temperature, visits) in [(1.0, 36), (2.0, 30), (f32::NAN, 36)] {
+        puct.prior_temperature = temperature;
+        mcts.set_algorithm(puct);
+        mcts.search(&game, &mut skewed, 40, &mut stream(0, &[]));
+        let first = mcts.root_moves()[0];
+        assert_eq!(first.visits, visits, "at {temperature}");
+        assert!((first.prior - 0.9).abs() < 1e-4, "{} at {temperature}", first.prior);
     }
 }
 

@@ -143,9 +143,6 @@ settings! {
     "learner.weight_decay" => weight_decay: f64 = 0.2, 0.0..=1.0;
     /// Muon trains the weights between hidden layers, in place of AdamW, which trains the rest.
     "learner.muon" => muon: bool = true, Switch;
-    /// The first layer has a row of weights for each seed count. This share of a row's step also
-    /// goes to the rows of larger counts, so that rare counts learn from common ones.
-    "learner.count_sharing" => count_sharing: f64 = 0.1, 0.0..=1.0;
     /// The weight of the value's squared error beside the policy's cross-entropy.
     "learner.value_weight" => value_weight: f64 = 1.0, 0.0..=1000.0;
     /// Where burn learns. Any but `cpu` needs the Cargo feature of the same name.

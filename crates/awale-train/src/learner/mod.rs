@@ -62,7 +62,7 @@ impl Learner {
         keep_freed_memory();
         Ok(Self {
             rules: *model.rules(),
-            optimizer: Optimizer::new(&parameters, moments, model.encoding(), settings),
+            optimizer: Optimizer::new(&parameters, moments, settings),
             parameters,
             device,
             on_cpu: settings.device == DeviceKind::Cpu,

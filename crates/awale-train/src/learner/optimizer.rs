@@ -1,7 +1,5 @@
 //! Muon for the weights between hidden layers, and AdamW for the rest.
 
-use awale_env::BOARD_LEN;
-use awale_net::Encoding;
 use burn::optim::momentum::MomentumConfig;
 use burn::optim::{
     AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, AdjustLrFn, Muon, MuonConfig,
@@ -34,26 +32,15 @@ pub(super) struct Optimizer {
     moments: Vec<Pair>,
     steps: u64,
     weight_decay: f64,
-    sharing: Option<Tensor<2>>,
 }
 
 impl Optimizer {
     /// `parameters` are each layer's weights, and then its biases.
-    pub fn new(
-        parameters: &[Tensor<2>],
-        saved: &Moments,
-        encoding: Encoding,
-        settings: &Settings,
-    ) -> Self {
+    pub fn new(parameters: &[Tensor<2>], saved: &Moments, settings: &Settings) -> Self {
         let moments = parameters.iter().enumerate().map(|(index, parameter)| {
             let like_it = |numbers| matrix(numbers, parameter.dims()[1], &parameter.device());
             let zeros = || [parameter.zeros_like(), parameter.zeros_like()];
             saved.tensors.get(index).map_or_else(zeros, |pair| pair.clone().map(like_it))
-        });
-        let (counts, share) = (encoding.buckets(), settings.count_sharing as f32);
-        let sharing = (0..counts * counts).map(|entry| {
-            let (count, other) = (entry / counts, entry % counts);
-            f32::from(other == count) + share * f32::from(other <= count)
         });
         // The momentum is kept here, because burn's cannot be read for saving.
         let muon = MuonConfig::new()
@@ -65,8 +52,6 @@ impl Optimizer {
             moments: moments.collect(),
             steps: saved.steps,
             weight_decay: settings.weight_decay,
-            sharing: (share > 0.0)
-                .then(|| matrix(sharing.collect(), counts, &parameters[0].device())),
         }
     }
 
@@ -83,16 +68,8 @@ impl Optimizer {
         let all = parameters.into_iter().zip(gradients).zip(std::mem::take(&mut self.moments));
         let stepped = all.enumerate().map(|(index, ((parameter, gradient), moments))| {
             let parameter = parameter * (1.0 - rate * self.weight_decay);
-            match (&self.sharing, &self.muon) {
-                (Some(sharing), _) if index == 0 => {
-                    let gradient = mix_counts(sharing.clone().transpose(), gradient);
-                    let (step, moments) =
-                        self.adam_step(rate, gradient.zeros_like(), gradient, moments);
-                    (parameter + mix_counts(sharing.clone(), step), moments)
-                }
-                (_, Some(muon))
-                    if index.is_multiple_of(2) && between_hidden_layers.contains(&index) =>
-                {
+            match &self.muon {
+                Some(muon) if index.is_multiple_of(2) && between_hidden_layers.contains(&index) => {
                     let [velocity, unused] = moments;
                     let velocity = velocity * MUON_MOMENTUM + gradient.clone();
                     let nesterov = velocity.clone() * MUON_MOMENTUM + gradient;
@@ -126,11 +103,4 @@ impl Optimizer {
             tensors: in_use.map(|pair| pair.clone().map(numbers)).collect(),
         }
     }
-}
-
-/// Multiplies the first layer's rows for each slot of the board by `mixture`.
-fn mix_counts(mixture: Tensor<2>, rows: Tensor<2>) -> Tensor<2> {
-    let [inputs, units] = rows.dims();
-    let slots = rows.reshape([BOARD_LEN, inputs / BOARD_LEN, units]);
-    mixture.unsqueeze::<3>().matmul(slots).reshape([inputs, units])
 }

@@ -95,13 +95,3 @@ fn muon_moves_the_units_of_a_layer_in_different_directions() {
     };
     assert!(overlap(true) < 0.5 && overlap(false) > 1.0, "{} {}", overlap(true), overlap(false));
 }
-
-#[test]
-fn a_count_that_was_never_seen_learns_from_smaller_ones_only_by_sharing() {
-    let moved = |count_sharing| {
-        let settings = Settings { count_sharing, ..Settings::default() };
-        let first_pit = numbers(changes(&samples(Rules::AWALE, 1), settings).remove(0));
-        [4, 9].map(|count| first_pit[count * 48..][..48].iter().any(|&change| change != 0.0))
-    };
-    assert_eq!([moved(0.0), moved(0.1)], [[true, false], [true, true]]);
-}
