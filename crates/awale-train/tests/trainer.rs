@@ -133,7 +133,13 @@ fn divergence_stops_the_run_and_leaves_the_last_good_model() {
     let folder = tempfile::tempdir().unwrap();
     let deep = |changes: &[&str]| tiny(&["network.hidden=64,64,64,64"]).with(changes).unwrap();
     let good = finish(Trainer::start(deep(&[]), folder.path()).unwrap());
-    let wild = deep(&["iterations=9", "learner.learning_rate=1", "learner.schedule=constant"]);
+    // Weight decay would hold the weights down on most seeds.
+    let wild = deep(&[
+        "iterations=9",
+        "learner.learning_rate=1",
+        "learner.schedule=constant",
+        "learner.weight_decay=0",
+    ]);
     let mut trainer = Trainer::resume(wild, folder.path()).unwrap();
     assert!(matches!(trainer.run(&Arc::default(), |_| ()), Err(Error::Diverged)));
     assert_eq!(Model::load(folder.path().join("model.safetensors")).unwrap(), good);
