@@ -48,10 +48,11 @@ def main() -> None:
     for baseline in BASELINES:
         level = ratings[baseline]["elo"]
         axes.axhline(level, color="grey", linestyle="--", linewidth=1)
-        axes.text(seconds[-1], level + 10, baseline, color="dimgrey", horizontalalignment="right")
+        axes.text(seconds[-1], level - 20, baseline, color="dimgrey", ha="right", va="top")
     axes.set_xscale("log")
     shown = {at: text for at, text in TICKS.items() if seconds[0] / 2 < at < seconds[-1] * 2}
     axes.set_xticks(list(shown), list(shown.values()))
+    axes.minorticks_off()
     axes.set(xlabel="Training from nothing, on two cores", ylabel="Elo, with its 95% interval")
     axes.legend(loc="upper left", frameon=False)
     figure.savefig(args.out, dpi=110)
