@@ -131,7 +131,9 @@ fn a_long_run_keeps_a_bounded_window_and_the_stated_checkpoints() {
 #[test]
 fn divergence_stops_the_run_and_leaves_the_last_good_model() {
     let folder = tempfile::tempdir().unwrap();
-    let deep = |changes: &[&str]| tiny(&["network.hidden=64,64,64,64"]).with(changes).unwrap();
+    // So deep that the loss explodes within one iteration, however the processor rounds.
+    let base = tiny(&["network.hidden=64,64,64,64,64,64,64,64"]);
+    let deep = |changes: &[&str]| base.clone().with(changes).unwrap();
     let good = finish(Trainer::start(deep(&[]), folder.path()).unwrap());
     // Weight decay would hold the weights down on most seeds.
     let wild = deep(&[
