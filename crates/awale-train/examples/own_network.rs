@@ -141,6 +141,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 #[test]
 fn a_short_run_beats_random_without_searching() {
-    let pairs = measure(train(3, 48).unwrap(), 0, "random").unwrap();
+    // Long enough for any seed, since another platform's `exp` and `tanh` make another run.
+    let pairs = measure(train(12, 48).unwrap(), 0, "random").unwrap();
     assert!(pairs.score_interval()[0] > 0.75, "{pairs:?}");
 }

@@ -247,11 +247,12 @@ fn a_run_of_the_first_version_goes_on_learning() {
     let before = trainer.model().clone();
     assert_eq!(trainer.run(&Arc::default(), |_| ()).unwrap(), Stop::Finished);
 
+    // Its two hidden units learn a value, and only by luck a policy that plays well without search.
     let settings = awale_arena::Match::new(*before.rules(), 400);
     let [new, old] = [trainer.model().clone(), before]
-        .map(|model| awale_arena::Contender::from_model("", model, "sims=0").unwrap());
+        .map(|model| awale_arena::Contender::from_model("", model, "sims=32").unwrap());
     let result = settings.play(&new, &old, |_| std::ops::ControlFlow::Continue(())).unwrap();
-    assert!(result.pentanomial.score_interval()[0] > 0.6, "{result:?}");
+    assert!(result.pentanomial.score_interval()[0] > 0.7, "{result:?}");
 }
 
 #[test]
