@@ -38,7 +38,9 @@ def main() -> None:
             subprocess.run(command, cwd=folder, env=environment, check=True)
             seconds[name] = time.monotonic() - began
     print(", ".join(f"{name} {spent:.1f} s" for name, spent in seconds.items()))
-    print(f"{sum(seconds.values()):.1f} s in all, against a target of {TARGET_SECONDS} s")
+    whole = sum(seconds.values())
+    print(f"{whole:.1f} s in all, and {whole - seconds['environment']:.1f} s", end=" ")
+    print(f"once the environment is there, against a target of {TARGET_SECONDS} s")
 
 
 if __name__ == "__main__":
