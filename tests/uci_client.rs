@@ -5,7 +5,7 @@ mod common;
 
 use std::process::{Command, Stdio};
 
-use common::{Sandbox, eventually, succeeded};
+use common::{Sandbox, eventually, refused, succeeded};
 use serde_json::{Value, json};
 
 const AWALE: &str = env!("CARGO_BIN_EXE_awale");
@@ -109,6 +109,19 @@ fn an_engine_goes_when_the_match_is_killed() {
     eventually("the engine never began", || sandbox.path("thinking").exists());
     running.kill().unwrap();
     running.wait().unwrap();
+    assert_all_gone(&sandbox);
+}
+
+#[test]
+fn an_engine_that_is_stopped_with_its_children_times_out_and_goes() {
+    let sandbox = Sandbox::new();
+    // The system does the same to them all when one reads the terminal.
+    write_engine(&sandbox, "kill -s STOP 0");
+    let mut command = sandbox.command("analyze");
+    command.arg("uci:cmd=sh engine.sh,ms=1,timeout=5000").stderr(Stdio::piped());
+    let mut running = command.spawn().unwrap();
+    eventually("it waited for the engine for ever", || running.try_wait().unwrap().is_some());
+    assert!(refused(running.wait_with_output().unwrap()).contains("gave no `bestmove`"));
     assert_all_gone(&sandbox);
 }
 

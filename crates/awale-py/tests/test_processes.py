@@ -65,6 +65,30 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
     assert python(script).stdout == "True\n"
 
 
+def test_an_outside_engine_belongs_to_the_process_that_started_it(tmp_path):
+    engine = tmp_path / "engine.sh"
+    engine.write_text(
+        "while read -r line; do case $line in\n"
+        "uci) echo uciok;; isready) echo readyok;; go*) echo bestmove A;;\n"
+        "esac; done\n"
+    )
+    script = f"""
+import multiprocessing, awale
+player = awale.Player("uci:cmd=sh '{engine}',depth=1")
+def drop():
+    global player
+    del player
+player.analyze(awale.Game())
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    pool.apply(drop)
+    player.analyze(awale.Game())
+    drop()
+    print("ended")
+"""
+    result = python(script)
+    assert result.stdout == "ended\n", result.stderr
+
+
 @pytest.mark.parametrize("library", ["gymnasium", "pettingzoo", "ray"])
 def test_a_missing_library_is_named_only_when_needed(library):
     script = f"""

@@ -2,24 +2,34 @@
 
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{self, Child, Command, ExitStatus, Stdio};
+use std::sync::Mutex;
+
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
 
 use super::Pipes;
+
+/// macOS cannot make a pipe private at once, so a child that starts just then would inherit it.
+static SPAWNING: Mutex<()> = Mutex::new(());
 
 pub struct Family {
     head: Child,
     watchdog: Option<Child>,
+    /// Our own process, which a fork of it is not.
+    parent: u32,
 }
 
 impl Family {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let _alone = cfg!(target_vendor = "apple").then(|| SPAWNING.lock());
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0);
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut watchdog = shell.spawn().ok();
         command.process_group(watchdog.as_ref().map_or(0, |watchdog| watchdog.id() as i32));
-        let head = command.spawn().inspect_err(|_| release(&mut watchdog))?;
-        Ok(Self { head, watchdog })
+        let head = command.spawn().inspect_err(|_| kill_group(&mut watchdog))?;
+        Ok(Self { head, watchdog, parent: process::id() })
     }
 
     pub fn take_pipes(&mut self) -> Option<Pipes> {
@@ -32,13 +42,19 @@ impl Family {
     }
 
     pub fn kill(&mut self) {
-        release(&mut self.watchdog);
-        let _ = self.head.kill();
-        let _ = self.head.wait();
+        if self.parent == process::id() {
+            kill_group(&mut self.watchdog);
+            let _ = self.head.kill();
+            let _ = self.head.wait();
+        }
     }
 }
 
-fn release(watchdog: &mut Option<Child>) {
-    // Waiting closes its input first.
-    let _ = watchdog.take().map(|mut watchdog| watchdog.wait());
+/// Closing the watchdog's input would not do: a fork may hold that open too, and the whole group is
+/// stopped if one of it reads the terminal, as `ssh` does for a password.
+fn kill_group(watchdog: &mut Option<Child>) {
+    if let Some(mut watchdog) = watchdog.take() {
+        let _ = killpg(Pid::from_raw(watchdog.id() as i32), Signal::SIGKILL);
+        let _ = watchdog.wait();
+    }
 }
