@@ -44,7 +44,7 @@ pub fn patiently<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
 }
 
 /// Opens a file, and waits a moment if it is busy. A want of permission is reported at once.
-pub(crate) fn open(options: &OpenOptions, path: &Path) -> io::Result<File> {
+pub fn open(options: &OpenOptions, path: &Path) -> io::Result<File> {
     retry(is_busy, || options.open(path))
 }
 

@@ -3,7 +3,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::files::{self, KeptAside};
-use crate::{Error, RunFolder};
+use crate::{Error, RunFolder, drive};
 
 /// Each of our binary formats has a zero byte well within these.
 const HEAD_BYTES: u64 = 1024;
@@ -79,7 +79,8 @@ impl OutputFile {
         let mut head = Vec::new();
         if self.0.is_file() {
             let read = |file: File| file.take(HEAD_BYTES).read_to_end(&mut head);
-            File::open(&self.0).and_then(read).map_err(Error::io("read", &self.0))?;
+            let file = drive::open(File::options().read(true), &self.0);
+            file.and_then(read).map_err(Error::io("read", &self.0))?;
         }
         Ok(head)
     }

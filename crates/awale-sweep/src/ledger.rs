@@ -7,6 +7,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use awale_arena::Pentanomial;
+use awale_run::drive;
 
 use crate::Error;
 
@@ -27,7 +28,7 @@ pub(crate) struct Ledger {
 impl Ledger {
     pub fn open(folder: &Path) -> Result<Self, Error> {
         let (path, mut bytes) = (folder.join(".matches"), Vec::new());
-        let file = File::options().create(true).read(true).append(true).open(&path);
+        let file = drive::open(File::options().create(true).read(true).append(true), &path);
         let mut file = file.map_err(Error::write(&path))?;
         file.read_to_end(&mut bytes).map_err(Error::write(&path))?;
         let entry = |line: &str| {

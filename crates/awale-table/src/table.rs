@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use awale_env::{Position, Rules};
+use awale_run::drive;
 use memmap2::Mmap;
 
 use crate::entry::Entry;
@@ -39,8 +40,8 @@ impl Table {
             }
             _ => {}
         }
-        let bytes =
-            File::open(path).and_then(|file| map(&file)).map_err(Error::io("read", path))?;
+        let file = drive::open(File::options().read(true), path);
+        let bytes = file.and_then(|file| map(&file)).map_err(Error::io("read", path))?;
         let header = Header::parse(&bytes).map_err(unusable)?;
         let (found, expected) = (bytes.len() as u64, header.file_len());
         if found != expected {

@@ -41,7 +41,7 @@ impl Draft {
         room::check(&path, header)?;
 
         let options = File::options().read(true).write(true).create(true).truncate(false).clone();
-        let mut file = options.open(&path).map_err(&failed)?;
+        let mut file = drive::open(&options, &path).map_err(&failed)?;
         // A draft that is gone once it is locked has just become another solve's table.
         if is_taken(&file) || !path.exists() {
             return Err(taken());
@@ -120,7 +120,8 @@ fn header_of(path: &Path, wanted: Header) -> Result<Option<Header>, Error> {
         return Err(occupied(path, "it is not a file".to_owned()));
     }
     let mut start = Vec::new();
-    let read = File::open(path).and_then(|f| f.take(HEADER_LEN as u64).read_to_end(&mut start));
+    let file = drive::open(File::options().read(true), path);
+    let read = file.and_then(|file| file.take(HEADER_LEN as u64).read_to_end(&mut start));
     if read.map_err(Error::io("read", path))? == 0 {
         return Ok(None);
     }
