@@ -1,7 +1,7 @@
 //! Files that another program holds, and drives that cannot lock or flush.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::thread;
 use std::time::Duration;
@@ -51,6 +51,13 @@ pub fn open(options: &OpenOptions, path: &Path) -> io::Result<File> {
 /// [`fs::read`], which waits a moment for a file that is busy.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     retry(is_busy, || fs::read(path))
+}
+
+/// The same as [`read`], for no more than the first `max_bytes`.
+pub fn read_head(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    open(File::options().read(true), path)?.take(max_bytes).read_to_end(&mut head)?;
+    Ok(head)
 }
 
 fn retry<T>(

@@ -1,5 +1,4 @@
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::files::{self, KeptAside};
@@ -76,13 +75,10 @@ impl OutputFile {
 
     /// The first bytes of the file that is there now, if any.
     fn head(&self) -> Result<Vec<u8>, Error> {
-        let mut head = Vec::new();
-        if self.0.is_file() {
-            let read = |file: File| file.take(HEAD_BYTES).read_to_end(&mut head);
-            let file = drive::open(File::options().read(true), &self.0);
-            file.and_then(read).map_err(Error::io("read", &self.0))?;
+        if !self.0.is_file() {
+            return Ok(Vec::new());
         }
-        Ok(head)
+        drive::read_head(&self.0, HEAD_BYTES).map_err(Error::io("read", &self.0))
     }
 }
 

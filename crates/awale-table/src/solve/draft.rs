@@ -1,7 +1,7 @@
 //! The file that a solve writes, which becomes the table once it is whole.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use awale_run::drive;
@@ -119,10 +119,8 @@ fn header_of(path: &Path, wanted: Header) -> Result<Option<Header>, Error> {
     if !metadata.is_file() {
         return Err(occupied(path, "it is not a file".to_owned()));
     }
-    let mut start = Vec::new();
-    let file = drive::open(File::options().read(true), path);
-    let read = file.and_then(|file| file.take(HEADER_LEN as u64).read_to_end(&mut start));
-    if read.map_err(Error::io("read", path))? == 0 {
+    let start = drive::read_head(path, HEADER_LEN as u64).map_err(Error::io("read", path))?;
+    if start.is_empty() {
         return Ok(None);
     }
     let found = Header::parse(&start).map_err(|problem| occupied(path, problem))?;

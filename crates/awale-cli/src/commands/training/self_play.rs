@@ -1,5 +1,3 @@
-use std::fs::File;
-use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::slice;
@@ -7,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result};
 use awale_arena::PlayerSpec;
-use awale_run::OutputFile;
+use awale_run::{OutputFile, drive};
 use awale_train::{Error, Progress, Row, SelfPlay};
 use serde_json::json;
 
@@ -88,9 +86,6 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn holds_self_play(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let read = |file: File| file.take(HEAD_BYTES).read_to_end(&mut head);
-    path.is_file()
-        && File::open(path).and_then(read).is_ok()
-        && String::from_utf8_lossy(&head).contains(Row::METADATA_KEY)
+    let has_key = |head: Vec<u8>| String::from_utf8_lossy(&head).contains(Row::METADATA_KEY);
+    path.is_file() && drive::read_head(path, HEAD_BYTES).is_ok_and(has_key)
 }
