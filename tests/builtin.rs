@@ -11,10 +11,47 @@ fn each_preset_has_its_own_small_model_that_beats_minimax() {
     for preset in ["awale", "abapa", "awari"] {
         sandbox.run(&format!("export builtin --rules {preset} --format safetensors --out m"));
         let bytes = sandbox.read("m");
-        assert_eq!(Model::from_bytes(&bytes).unwrap().rules().to_string(), preset);
-        assert!(bytes.len() <= 1_000_000);
+        let model = Model::from_bytes(&bytes).unwrap();
+        assert!(model.rules().to_string() == preset && model.shape().has_forecast());
+        assert!(bytes.len() <= 1_500_000);
         let result = sandbox.json(&format!("eval builtin:sims=0 minimax:depth=4 --rules {preset}"));
         assert!(result[0]["score"].as_f64().unwrap() > 0.75, "{result}");
+    }
+}
+
+#[test]
+fn it_tells_a_dead_draw_from_a_sharp_fight_and_knows_the_score() {
+    let sandbox = Sandbox::new();
+    let ending = |fen: &str| {
+        let found = sandbox.json(&format!("analyze builtin:sims=0 --rules abapa --fen {fen}"));
+        for view in found["moves"].as_array().unwrap().iter().chain([&found]) {
+            let [win, draw, loss, value] =
+                ["win", "draw", "loss", "value"].map(|key| view[key].as_f64().unwrap());
+            assert!((win + draw + loss - 1.0).abs() < 1e-5 && (win - loss - value).abs() < 1e-5);
+        }
+        ["draw", "lead"].map(|key| found[key].as_f64().unwrap())
+    };
+    let [dead, open, ahead] = [
+        "1-0-0-0-0-0-1-0-0-0-0-0-23-23-S",
+        "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S",
+        "3-3-3-3-3-3-3-3-3-3-3-3-12-0-S",
+    ]
+    .map(ending);
+    assert!(dead[0] > 0.8 && dead[1].abs() < 0.5, "{dead:?}");
+    assert!(open[0] < 0.5 && open[1].abs() < 3.0, "{open:?}");
+    assert!(ahead[0] < 0.1 && ahead[1] > 6.0, "{ahead:?}");
+}
+
+#[test]
+fn a_majority_is_a_proven_win_where_play_goes_on() {
+    let position = "--rules abapa:stop_at_majority=false --fen 0-0-0-0-1-6-1-1-2-1-4-4-26-2-S";
+    for player in ["builtin", "builtin:ms=5", "builtin --every-move"] {
+        let found = Sandbox::new().json(&format!("analyze {player} {position}"));
+        assert!(
+            found["verdict"] == "win" && found["value"] == 1.0 && found["win"] == 1.0,
+            "{found}"
+        );
+        assert!(found["lead"].as_f64().unwrap() > 20.0, "{found}");
     }
 }
 

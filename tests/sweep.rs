@@ -129,16 +129,18 @@ fn a_summary_of_the_first_release_gains_its_intervals_in_place() {
 }
 
 #[test]
-fn a_sweep_and_a_run_of_the_first_releases_quick_go_on_as_they_began() {
+fn a_sweep_and_a_run_of_an_earlier_quick_go_on_as_they_began() {
     let sandbox = Sandbox::new();
-    // The first release's quick config was the defaults.
-    sandbox.write("first.toml", "");
+    sandbox.write("first.toml", "network.lookahead = 0\nself_play.games = 130");
     let plan = "seeds = 1\nset = { iterations = 1, evaluation.every = 0, network.hidden = [8] }\n\
                 rating = { games = 2, simulations = 0 }";
     sandbox.write("plan.toml", format!("base = 'first.toml'\n{plan}"));
     let results = sandbox.json("sweep plan.toml --out out");
     sandbox.write("plan.toml", plan);
     assert_eq!(sandbox.json("sweep plan.toml --out out"), results);
+    sandbox.write("plan.toml", plan.replace("seeds = 1", "seeds = 2"));
+    sandbox.run("sweep plan.toml --out out");
+    assert_eq!(column(&sandbox, "out/base/seed-1/metrics.csv", "games"), ["260"]);
 
     let changes = "--set iterations=2 --set evaluation.every=0 --set evaluation.final_games=0";
     sandbox.run(&format!(

@@ -52,7 +52,7 @@ pub trait PlayerFactory: Send + Sync {
 
     #[doc(hidden)]
     fn network(&self, rules: &Rules) -> Option<AnyNetwork> {
-        self.model_for(rules).map(|model| AnyNetwork::new(Network::new(&model)))
+        self.model_for(rules).map(|model| AnyNetwork::new(Network::new(&model).under(rules)))
     }
 
     #[doc(hidden)]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use awale_env::random::Stream;
 use awale_env::{Game, Move, Moves, Outcome, Side};
-use awale_search::Level;
+use awale_search::{Forecast, Level};
 
 use crate::Error;
 
@@ -96,7 +96,9 @@ pub struct Analysis {
     pub best: Move,
     /// The position's value.
     pub value: f32,
-    /// The expected lead in seeds, from a player that counts seeds.
+    /// The chance of a draw, from a model that forecasts it. See [`Analysis::forecast`].
+    pub draw: Option<f32>,
+    /// The expected lead in seeds, from such a model or a player that counts seeds.
     pub lead: Option<f32>,
     /// The result with best play, if it is proven.
     pub proof: Option<Outcome>,
@@ -114,7 +116,28 @@ impl Analysis {
     /// The analysis of a player that only names a move.
     pub fn of_move(best: Move) -> Self {
         let (line, moves) = (vec![best], Vec::new());
-        Self { best, value: 0.0, lead: None, proof: None, line, moves, depth: 1, nodes: 0 }
+        Self {
+            best,
+            value: 0.0,
+            draw: None,
+            lead: None,
+            proof: None,
+            line,
+            moves,
+            depth: 1,
+            nodes: 0,
+        }
+    }
+
+    /// How the game will end, from a model that forecasts it.
+    pub fn forecast(&self) -> Option<Forecast> {
+        let forecast = Forecast { draw: self.draw?, lead: self.lead? };
+        Some(self.proof.map_or(forecast, |proof| forecast.given(proof)))
+    }
+
+    pub(crate) fn with_forecast(self, forecast: Option<Forecast>) -> Self {
+        let (draw, lead) = forecast.map(|Forecast { draw, lead }| (draw, lead)).unzip();
+        Self { draw, lead, ..self }
     }
 }
 
@@ -130,6 +153,8 @@ pub struct MoveAnalysis {
     pub visits: u32,
     /// Its value for the player who makes it.
     pub value: f32,
+    /// How the game will end after it, from a model that forecasts it.
+    pub forecast: Option<Forecast>,
     /// Its result with best play, if that is proven.
     pub proof: Option<Outcome>,
     /// Whether a tree search gave it too few visits for its value to be trusted: under 32, or under
@@ -141,6 +166,6 @@ impl MoveAnalysis {
     /// The view of a move from a player without a network or a tree.
     pub(crate) fn new(game: &Game, pit: Move, value: f32, proof: Option<Outcome>) -> Self {
         let prior = 1.0 / game.legal_moves().len() as f32;
-        Self { pit, prior, visits: 0, value, proof, few_visits: false }
+        Self { pit, prior, visits: 0, value, forecast: None, proof, few_visits: false }
     }
 }

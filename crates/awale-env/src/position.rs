@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{BOARD_LEN, MAX_SEEDS, Move, ROW};
+use crate::{BOARD_LEN, MAX_SEEDS, Move, Outcome, ROW};
 
 /// A player. South moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,6 +119,12 @@ impl Position {
     #[inline]
     pub fn seeds_in_play(self) -> u8 {
         seeds_in(self.own + self.other) as u8
+    }
+
+    /// The mover's result if a store has over half of the seeds, whether or not play goes on.
+    #[inline]
+    pub fn decided(self) -> Option<Outcome> {
+        (self.lead().abs() > self.seeds_in_play().into()).then(|| Outcome::of_lead(self.lead()))
     }
 
     /// A hash for tables of positions; its high bits are the best mixed.

@@ -79,7 +79,7 @@ int awale_get_state(const awale *agent, awale_state *state) {
     state->mover = awl_mover(agent);
     state->end = awl_game_end(agent);
     state->legal = state->end ? 0 : awl_legal(&position);
-    state->winner = awl_winner(agent, state->end ? awl_settle(&position, state->end) : AWL_UNPROVEN);
+    state->winner = awl_winner(agent, state->end ? awl_result(awl_settle(&position, state->end)) : AWL_UNPROVEN);
     state->plies = agent->ply;
     for (int slot = 0; slot < 14; slot++)
         state->board[slot] = position.seeds[awl_slot(slot, state->mover)];
@@ -107,9 +107,13 @@ int awale_undo(awale *agent) {
     return AWALE_OK;
 }
 
-static void awl_describe(const awale *agent, int favourite, awale_analysis *analysis) {
+static float awl_value(const awl_node *root, int best) {
+    if (awl_proof(root) != AWL_UNPROVEN) return (float)awl_proof(root);
+    return root->visits[best] || root->drawn >> best & 1 ? root->values[best] : root->mean;
+}
+
+static void awl_describe(const awale *agent, int best, awale_analysis *analysis) {
     const awl_node *root = agent->nodes + agent->root;
-    int proof = awl_proof(root), valued = root->visits[favourite] || root->drawn >> favourite & 1;
     float sum = 0;
     for (int pit = 0; pit < 6; pit++) {
         analysis->visits[pit] = root->visits[pit];
@@ -117,27 +121,31 @@ static void awl_describe(const awale *agent, int favourite, awale_analysis *anal
         sum += analysis->priors[pit] = powf(root->priors[pit], AWL_PRIOR_TEMPERATURE);
     }
     for (int pit = 0; pit < 6; pit++) analysis->priors[pit] /= sum;
-    analysis->value = valued ? root->values[favourite] : root->mean;
-    if (proof != AWL_UNPROVEN) analysis->value = (float)proof;
-    analysis->winner = awl_winner(agent, proof);
+    analysis->value = awl_value(root, best);
+    analysis->winner = awl_winner(agent, awl_proof(root));
 }
 
 static int awl_search(awale *agent, int simulations, float temperature, int in_bursts,
                       awale_analysis *analysis) {
     const awl_node *root;
-    int winners, favourite;
+    int finishers, best, made, is_greedy = !(temperature > 0);
     if (!agent || simulations < 0 || !(temperature >= 0 && temperature <= FLT_MAX))
         return AWALE_BAD_ARGUMENT;
     if (awl_game_end(agent)) return AWALE_GAME_OVER;
-    winners = awl_plant_root(agent);
-    simulations = awl_run_simulations(agent, simulations, in_bursts);
+    finishers = awl_plant_root(agent);
+    made = awl_run_simulations(agent, simulations, in_bursts);
     root = agent->nodes + agent->root;
-    favourite = awl_most_visited(root, winners ? winners : awl_candidates(root));
+    best = awl_most_visited(root, awl_candidates(root));
+    if (finishers)
+        best = awl_best_finisher(agent, finishers, simulations);
+    else if (AWALE_HAS_FORECAST && is_greedy && fabsf(awl_value(root, best)) >= AWL_SETTLED_VALUE)
+        best = awl_best_rival(agent, best);
     if (analysis) {
-        analysis->simulations = simulations;
-        awl_describe(agent, favourite, analysis);
+        analysis->simulations = made;
+        awl_describe(agent, best, analysis);
     }
-    return temperature > 0 && !winners ? awl_draw(agent, root, favourite, temperature) : favourite;
+    if (is_greedy || (finishers && !awl_has_majority(&root->position))) return best;
+    return awl_draw(agent, root, best, temperature);
 }
 
 int awale_search(awale *agent, int simulations, float temperature, awale_analysis *analysis) {
@@ -156,6 +164,20 @@ int awale_choose(awale *agent, int level) {
                         NULL);
 }
 
+int awale_get_outcome(awale *agent, awale_outcome *outcome) {
+    awale_analysis analysis;
+    awl_forecast forecast;
+    int pit = outcome ? awl_search(agent, 0, 0, 0, &analysis) : AWALE_BAD_ARGUMENT;
+    if (pit < 0) return pit;
+    if (!AWALE_HAS_FORECAST) return AWALE_NO_FORECAST;
+    forecast = awl_forecast_after(agent, agent->nodes + agent->root, pit);
+    outcome->wdl[1] = fminf(forecast.draw, 1 - fabsf(analysis.value));
+    outcome->wdl[0] = fmaxf(0, (1 - outcome->wdl[1] + analysis.value) / 2);
+    outcome->wdl[2] = fmaxf(0, (1 - outcome->wdl[1] - analysis.value) / 2);
+    outcome->lead = forecast.lead;
+    return AWALE_OK;
+}
+
 const char *awale_error_text(int code) {
     switch (code) {
     case AWALE_BAD_ARGUMENT: return "a pointer is NULL, or a number is out of its range";
@@ -164,6 +186,7 @@ const char *awale_error_text(int code) {
     case AWALE_GAME_OVER: return "the game is over";
     case AWALE_NOTHING_TO_UNDO: return "no move has been played";
     case AWALE_OUT_OF_MEMORY: return "the memory cannot be allocated, or is too little for this game";
+    case AWALE_NO_FORECAST: return "the model is of format 1, which knows neither draws nor leads";
     default: return code < 0 ? "unknown error" : "no error";
     }
 }

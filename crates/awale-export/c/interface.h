@@ -11,6 +11,7 @@ extern "C" {
 
 #define AWALE_MIN_BYTES 262144
 #define AWALE_LEVELS @@level_count@@
+#define AWALE_HAS_FORECAST @@has_forecast@@
 
 // The rules that the agent plays.
 @@options@@
@@ -22,7 +23,8 @@ enum {
     AWALE_ILLEGAL_MOVE = -3,
     AWALE_GAME_OVER = -4,
     AWALE_NOTHING_TO_UNDO = -5,
-    AWALE_OUT_OF_MEMORY = -6
+    AWALE_OUT_OF_MEMORY = -6,
+    AWALE_NO_FORECAST = -7
 };
 
 // The players, and who wins.
@@ -51,6 +53,11 @@ typedef struct awale_analysis {
     float priors[6]; // The network's probabilities
 } awale_analysis;
 
+typedef struct awale_outcome {
+    float wdl[3]; // The mover's chances of a win, a draw and a loss
+    float lead;   // The mover's expected final lead, in seeds
+} awale_outcome;
+
 AWALE_API int awale_create(awale **agent, size_t bytes, uint64_t seed);
 AWALE_API void awale_destroy(awale *agent);
 AWALE_API int awale_restart(awale *agent);
@@ -62,6 +69,7 @@ AWALE_API int awale_choose(awale *agent, int level);
 AWALE_API int awale_search(awale *agent, int simulations, float temperature,
                            awale_analysis *analysis);
 AWALE_API int awale_think(awale *agent, int simulations, awale_analysis *analysis);
+AWALE_API int awale_get_outcome(awale *agent, awale_outcome *outcome);
 AWALE_API const char *awale_error_text(int code);
 
 #ifdef __cplusplus

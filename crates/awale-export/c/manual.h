@@ -29,6 +29,8 @@
    awale_think(agent, simulations, &analysis or NULL)
                                         The best move, by a search that is stronger in the same
                                         time. It too adds up: call it until your time is over
+   awale_get_outcome(agent, &outcome)   The chances and the final lead, as the searches so far
+                                        have them, or else as the network does
    awale_error_text(code)               A sentence for an error
 
    Errors are negative, and change nothing. There is no global state: agents share nothing, and
@@ -38,5 +40,5 @@
    search tree drops its least visited branches and goes on. From 2 MB no level fills it.
 
    Define AWALE_API to mark the functions, as in __declspec(dllexport); AWALE_MALLOC(bytes) and
-   AWALE_FREE(pointer) to allocate; AWALE_NO_SIMD to leave out AVX2, which GCC and Clang otherwise
-   use outside Windows, where the processor has it. */
+   AWALE_FREE(pointer) to allocate; AWALE_NO_SIMD to leave out the vectors of GCC and Clang, which
+   outside Windows include AVX2 where the processor has it. */

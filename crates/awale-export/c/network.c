@@ -101,16 +101,12 @@ AWL_AVX2 static int awl_run_layer_avx2(const awl_layer *layer, int16_t *sums, ui
 }
 #endif
 
-// The logits of the six pits, and the value before its tanh.
+// The outputs before their activations, and 0 for the heads that the model lacks.
 static void awl_run_network(const awl_position *position, const awl_set_bits *set_bits,
-                            float heads[7]) {
+                            float heads[AWL_OUTPUTS]) {
     AWL_ALIGNED int16_t sums[2][AWL_WIDEST];
-    uint16_t rows[AWL_WIDEST];
-    awl_layer layer = {awl_weights(), NULL, NULL, rows, 0, 14};
-    for (int slot = 0; slot < 14; slot++) {
-        int seeds = position->seeds[slot];
-        rows[slot] = (uint16_t)(slot * AWL_BUCKETS + (seeds < AWL_BUCKETS ? seeds : AWL_BUCKETS - 1));
-    }
+    uint16_t rows[AWL_WIDEST + AWL_SLOTS];
+    awl_layer layer = {awl_weights(), NULL, NULL, rows, 0, awl_encode(position, rows)};
     for (int depth = 0; depth < AWL_LAYERS; depth++) {
         layer.width = awl_widths[depth + 1];
         layer.biases = layer.weights + awl_widths[depth] * layer.width;
@@ -123,6 +119,6 @@ static void awl_run_network(const awl_position *position, const awl_set_bits *se
         layer.inputs = sums[depth & 1];
         layer.weights = layer.biases + layer.width;
     }
-    for (int head = 0; head < 7; head++) heads[head] = layer.inputs[head] * awl_head_scales[head];
+    for (int head = 0; head < AWL_OUTPUTS; head++) heads[head] = layer.inputs[head] * awl_head_scales[head];
     (void)set_bits;
 }

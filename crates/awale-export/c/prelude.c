@@ -27,6 +27,16 @@
 #define AWL_KEEP_LOOP
 #endif
 
+// Small counts side by side, or one alone. AWL_IF turns a comparison into -1 or 0 in each lane.
+#if defined(__GNUC__) && !defined(AWALE_NO_SIMD)
+typedef int8_t awl_lane;
+typedef awl_lane awl_lanes __attribute__((vector_size(16)));
+#define AWL_IF(comparison) ((awl_lanes)(comparison))
+#else
+typedef int awl_lane, awl_lanes;
+#define AWL_IF(comparison) (-(comparison))
+#endif
+
 // On Windows, GCC does not align the stack for AVX2, and Clang may lack the test for it.
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32) && !defined(__CYGWIN__) && \
     !defined(AWALE_NO_SIMD)

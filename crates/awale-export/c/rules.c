@@ -56,11 +56,14 @@ AWL_INLINE int awl_legal(const awl_position *position) {
     return slams == moves ? moves : moves & ~slams;
 }
 
+AWL_INLINE int awl_has_majority(const awl_position *position) {
+    const uint8_t *stores = position->seeds + AWL_STORE;
+    return stores[0] > 6 * AWALE_SEEDS_PER_PIT || stores[1] > 6 * AWALE_SEEDS_PER_PIT;
+}
+
 // Why the game is over in a position with these legal moves, unless it is only by a repetition.
 AWL_INLINE int awl_end(const awl_position *position, int legal, int ply) {
-    const uint8_t *stores = position->seeds + AWL_STORE;
-    int half = 6 * AWALE_SEEDS_PER_PIT;
-    if (AWALE_STOP_AT_MAJORITY && (stores[0] > half || stores[1] > half)) return AWALE_MAJORITY;
+    if (AWALE_STOP_AT_MAJORITY && awl_has_majority(position)) return AWALE_MAJORITY;
     if (AWALE_MAX_PLIES > 0 && ply >= AWALE_MAX_PLIES) return AWALE_PLY_LIMIT;
     return legal ? AWALE_PLAYING : AWALE_NO_MOVES;
 }
@@ -78,7 +81,7 @@ AWL_INLINE int awl_occurs(const awl_position *position, const awl_position *line
     return 0;
 }
 
-// Sweeps the board of a game that is over. Returns the mover's result: -1, 0 or 1.
+// Sweeps the board of a game that is over. Returns the mover's lead.
 AWL_INLINE int awl_settle(awl_position *position, int end) {
     uint8_t *seeds = position->seeds, *stores = seeds + AWL_STORE;
     if (end == AWALE_NO_MOVES || end == AWALE_CYCLE) {
@@ -88,5 +91,10 @@ AWL_INLINE int awl_settle(awl_position *position, int end) {
         stores[0] = (uint8_t)(stores[0] + own);
         stores[1] = (uint8_t)(stores[1] + other);
     }
-    return (stores[0] > stores[1]) - (stores[0] < stores[1]);
+    return stores[0] - stores[1];
+}
+
+// The result of ending with this lead: -1, 0 or 1.
+AWL_INLINE int awl_result(int lead) {
+    return (lead > 0) - (lead < 0);
 }

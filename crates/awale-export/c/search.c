@@ -13,9 +13,15 @@ enum { AWL_UNPROVEN = 2 };
 // No twin starts from more visits than this, so that its own can still be counted.
 enum { AWL_MOST_INHERITED = 1 << 24 };
 
+// The chance of a draw, and the mover's expected final lead.
+typedef struct {
+    float draw, lead;
+} awl_forecast;
+
 typedef struct {
     awl_position position;
     float priors[6], value;
+    awl_forecast forecast;
     // A node that may hold the position, or 0.
     uint32_t node;
 } awl_evaluation;
@@ -29,10 +35,13 @@ typedef struct {
     uint32_t children[6], parent;
     // The mean of the network's value and of every value found below.
     float mean;
+    awl_forecast forecast;
     int32_t total_visits;
     // The simulations that the move `next` is to have and has had in this burst, and their values.
     int32_t burst_length, burst_visits;
     float burst_total;
+    // The lead after each move that was proven without a node.
+    int8_t final_leads[6];
     // Sets of moves.
     uint8_t legal, won, drawn, lost;
     // The move that the next simulation takes from here.
@@ -70,7 +79,8 @@ AWL_INLINE awl_evaluation *awl_cache_entry(awale *agent, const awl_position *pos
 
 AWL_INLINE awl_evaluation *awl_evaluate(awale *agent, const awl_position *position, int legal) {
     awl_evaluation *entry = awl_cache_entry(agent, position);
-    float heads[7], highest = -FLT_MAX, sum = 0;
+    const uint8_t *seeds = position->seeds;
+    float heads[AWL_OUTPUTS], highest = -FLT_MAX, sum = 0;
     if (awl_same(&entry->position, position)) return entry;
 
     awl_run_network(position, &agent->set_bits, heads);
@@ -81,7 +91,14 @@ AWL_INLINE awl_evaluation *awl_evaluate(awale *agent, const awl_position *positi
         sum += entry->priors[pit] = legal >> pit & 1 ? expf(exponent > -40 ? exponent : -40) : 0;
     }
     for (int pit = 0; pit < 6; pit++) entry->priors[pit] /= sum;
-    entry->value = 1 - 2 / (expf(2 * heads[6]) + 1);
+    entry->value = 1 - 2 / (expf(2 * heads[AWL_VALUE]) + 1);
+    entry->forecast.draw = entry->forecast.lead = 0;
+    if (AWALE_HAS_FORECAST) {
+        int lead = seeds[AWL_STORE] - seeds[AWL_STORE + 1];
+        float in_play = (float)(awl_row_seeds(seeds) + awl_row_seeds(seeds + 6)), gain = AWL_SEEDS * heads[AWL_GAIN];
+        entry->forecast.draw = 1 / (1 + expf(-heads[AWL_DRAW]));
+        entry->forecast.lead = (float)lead + (gain > in_play ? in_play : gain > -in_play ? gain : -in_play);
+    }
     entry->position = *position;
     entry->node = 0;
     return entry;
@@ -125,6 +142,7 @@ AWL_INLINE uint32_t awl_add_node(awale *agent, const awl_position *position, int
     for (int pit = 0; pit < 6; pit++) node->values[pit] = (float)(~legal >> pit & 1) * AWL_NEVER;
     node->position = *position;
     node->mean = evaluation->value;
+    node->forecast = evaluation->forecast;
     node->legal = (uint8_t)legal;
     if (in_bursts && evaluation->node && known < node && awl_same(&known->position, position) &&
         known->total_visits <= AWL_MOST_INHERITED)
@@ -156,15 +174,19 @@ AWL_INLINE int awl_repeats(const awale *agent, uint32_t from, const awl_position
     return awl_occurs(position, agent->line, agent->ply - other_mover);
 }
 
-// Plays `pit` in node `from`, as move number `ply`. Returns its player's result if it ends the game.
-AWL_INLINE int awl_try(const awale *agent, uint32_t from, int pit, int ply, awl_position *next,
+// Plays `pit` in node `from`, as move number `ply`. Returns its player's result if that is then
+// certain, and notes the lead.
+AWL_INLINE int awl_try(awale *agent, uint32_t from, int pit, int ply, awl_position *next,
                        int *legal) {
-    int end;
+    int end, lead;
     awl_move(&agent->nodes[from].position, pit, next);
     *legal = awl_legal(next);
     end = awl_end(next, *legal, ply);
     if (!end && AWALE_MAX_PLIES == 0 && awl_repeats(agent, from, next)) end = AWALE_CYCLE;
-    return end ? -awl_settle(next, end) : AWL_UNPROVEN;
+    if (!end && (AWALE_STOP_AT_MAJORITY || !awl_has_majority(next))) return AWL_UNPROVEN;
+    lead = -awl_settle(next, end);
+    agent->nodes[from].final_leads[pit] = (int8_t)lead;
+    return awl_result(lead);
 }
 
 // Adds `count` values that come to `total`, which make `all`. Means forget beyond a million visits:
@@ -258,7 +280,7 @@ static void awl_prune(awale *agent) {
 }
 
 // Makes the game's position the root, and proves the moves that end the game there: however few
-// the simulations, they are never overlooked. Returns those that win.
+// the simulations, they are never overlooked. Returns those that win, or all in a game that is lost already.
 static int awl_plant_root(awale *agent) {
     const awl_position *position = agent->line + agent->ply;
     awl_node *root;
@@ -279,7 +301,7 @@ static int awl_plant_root(awale *agent) {
         winners |= (proof == 1) << pit;
     }
     awl_select(root);
-    return winners;
+    return awl_has_majority(position) ? root->legal : winners;
 }
 
 // Returns how many it made.

@@ -41,6 +41,15 @@ namespace Awale
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 6)] public float[] Priors;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Outcome
+    {
+        /// <summary>The mover's chances of a win, a draw and a loss.</summary>
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 3)] public float[] Wdl;
+        /// <summary>The mover's expected final lead, in seeds.</summary>
+        public float Lead;
+    }
+
     public sealed class AwaleException : Exception
     {
         public AwaleException(string message) : base(message) { }
@@ -84,6 +93,13 @@ namespace Awale
         /// <summary>The best move, by a search that is stronger in the same time. It adds up too.</summary>
         public int Think(int simulations, out Analysis analysis) => Check(awale_think(handle, simulations, out analysis));
 
+        /// <summary>As the searches so far have it, or else as the network does.</summary>
+        public Outcome GetOutcome()
+        {
+            Check(awale_get_outcome(handle, out Outcome outcome));
+            return outcome;
+        }
+
         public void Dispose() => handle.Dispose();
 
         static int Check(int code) =>
@@ -116,6 +132,7 @@ namespace Awale
         [DllImport(Library, CallingConvention = C)] static extern int awale_choose(Handle agent, int level);
         [DllImport(Library, CallingConvention = C)] static extern int awale_search(Handle agent, int simulations, float temperature, out Analysis analysis);
         [DllImport(Library, CallingConvention = C)] static extern int awale_think(Handle agent, int simulations, out Analysis analysis);
+        [DllImport(Library, CallingConvention = C)] static extern int awale_get_outcome(Handle agent, out Outcome outcome);
         [DllImport(Library, CallingConvention = C)] static extern IntPtr awale_error_text(int code);
     }
 }

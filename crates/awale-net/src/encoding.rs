@@ -1,36 +1,229 @@
-use awale_env::{BOARD_LEN, Position, Rules};
+//! What a network sees: the one list of its slots, and what each holds.
 
-/// How a board becomes the network's input: one-hot seed counts for each of its 14 slots.
+use awale_env::{BOARD_LEN, Dispatch, Lookahead, Position, ROW, Rules};
+
+/// A kind of small number that is computed from a position. Each slot has one, as a one-hot input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    /// For each place of the board, its seeds. The last of the `buckets` also stands for all more.
+    Seeds {
+        /// The counts that are told apart.
+        buckets: usize,
+    },
+    /// For each of the mover's pits, the class of what it captures and that of the best reply's gain.
+    Exchange,
+    /// For each of them, its [worth](Lookahead) after so many `plies`, up to
+    /// [`Feature::LARGEST_WORTH`] either way.
+    Worth {
+        /// Three or more.
+        plies: usize,
+    },
+}
+
+impl Feature {
+    /// The class of each number of seeds. Fewer have the first, and more the last.
+    pub const CLASSES: [u8; 7] = [0, 0, 1, 2, 3, 3, 4];
+    /// The number of those classes.
+    pub const CLASS_COUNT: usize = Self::CLASSES[Self::CLASSES.len() - 1] as usize + 1;
+    /// Worths beyond this look alike.
+    pub const LARGEST_WORTH: i8 = 6;
+
+    /// Its slots.
+    pub const fn slots(self) -> usize {
+        match self {
+            Self::Seeds { .. } => BOARD_LEN,
+            Self::Exchange | Self::Worth { .. } => ROW,
+        }
+    }
+
+    /// The inputs of each. A pit that cannot be played has the last.
+    pub const fn size(self) -> usize {
+        match self {
+            Self::Seeds { buckets } => buckets,
+            Self::Exchange => Self::CLASS_COUNT * Self::CLASS_COUNT + 1,
+            Self::Worth { .. } => 2 * Self::LARGEST_WORTH as usize + 2,
+        }
+    }
+}
+
+/// How a position becomes the network's input.
 ///
-/// Exactly 14 inputs are 1, so the first layer is a sum of 14 rows of its weights.
+/// One input of each slot is 1, so the first layer is a sum of a few rows of its weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
+    rules: Rules,
     buckets: usize,
+    lookahead: usize,
 }
 
 impl Encoding {
-    /// The numbers that the network sees of a position, and so the inputs that are 1.
-    pub const SLOTS: usize = BOARD_LEN;
+    /// The most slots.
+    pub const MAX_SLOTS: usize = BOARD_LEN + ROW * (Lookahead::MAX_PLIES - 1);
 
-    /// The encoding that tells counts apart up to a majority of the seeds under `rules`.
+    /// The counts alone, told apart up to a majority of the seeds under `rules`.
     pub fn new(rules: &Rules) -> Self {
-        Self { buckets: usize::from(rules.total_seeds()) / 2 + 2 }
+        Self { rules: *rules, buckets: usize::from(rules.total_seeds()) / 2 + 2, lookahead: 0 }
     }
 
-    /// The inputs of one slot. The last stands for its count and all larger ones.
+    /// The same, and what each move wins over so many `plies`: at most [`Lookahead::MAX_PLIES`].
+    pub fn with_lookahead(self, plies: usize) -> Self {
+        Self { lookahead: plies, ..self }
+    }
+
+    /// The same inputs, for a game under other rules.
+    pub(crate) fn under(self, rules: &Rules) -> Self {
+        Self { rules: *rules, ..self }
+    }
+
+    /// The counts of a pit or a store that are told apart.
     pub fn buckets(&self) -> usize {
         self.buckets
     }
 
-    /// All inputs.
-    pub fn inputs(&self) -> usize {
-        Self::SLOTS * self.buckets
+    /// In the order of the inputs.
+    #[inline(always)]
+    pub fn features(&self) -> impl Iterator<Item = Feature> + use<> {
+        let exchange = (self.lookahead > 0).then_some(Feature::Exchange);
+        let worths = (3..self.lookahead + 1).map(|plies| Feature::Worth { plies });
+        [Feature::Seeds { buckets: self.buckets }].into_iter().chain(exchange).chain(worths)
     }
 
-    /// The inputs that are 1 in `position`.
-    #[inline(always)]
-    pub fn active_inputs(&self, position: Position) -> [usize; Self::SLOTS] {
-        let board = position.board();
-        std::array::from_fn(|slot| slot * self.buckets + (self.buckets - 1).min(board[slot].into()))
+    /// The number of inputs of each slot.
+    pub fn sizes(&self) -> impl Iterator<Item = usize> + use<> {
+        self.features().flat_map(|feature| std::iter::repeat_n(feature.size(), feature.slots()))
     }
+
+    /// The inputs that are 1 in any position.
+    pub fn slots(&self) -> usize {
+        self.features().map(Feature::slots).sum()
+    }
+
+    /// All inputs.
+    pub fn inputs(&self) -> usize {
+        self.sizes().sum()
+    }
+
+    /// The inputs that are 1 in `position`. An [`Encoder`] is much faster for many.
+    pub fn active_inputs(&self, position: Position) -> Vec<usize> {
+        let mut active = [[0; Self::MAX_SLOTS]];
+        Encoder::new(*self).encode(Dispatch::in_use(), &[position], &mut active);
+        active[0][..self.slots()].iter().map(|&input| input.into()).collect()
+    }
+}
+
+/// The input that is 1 in each slot of a position, and then padding.
+pub type Active = [u16; Encoding::MAX_SLOTS];
+
+/// An encoding, with the memory that its lookahead works in.
+#[derive(Clone, Debug)]
+pub struct Encoder {
+    encoding: Encoding,
+    features: Vec<Feature>,
+    lookahead: Lookahead,
+}
+
+impl Encoder {
+    /// Makes that memory.
+    pub fn new(encoding: Encoding) -> Self {
+        let lookahead = Lookahead::new(&encoding.rules, encoding.lookahead);
+        Self { encoding, features: encoding.features().collect(), lookahead }
+    }
+
+    pub(crate) fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// Writes the inputs of each of `positions` to the same place of `active`.
+    #[inline(always)]
+    pub fn encode(&mut self, dispatch: Dispatch, positions: &[Position], active: &mut [Active]) {
+        let batches = positions.chunks(Lookahead::BATCH).zip(active.chunks_mut(Lookahead::BATCH));
+        for (positions, active) in batches {
+            let worths = self.lookahead.run(dispatch, positions);
+            let (active, mut slot, mut start) = (&mut active[..positions.len()], 0, 0);
+            for &feature in &self.features {
+                let mut slots = Slots { active, slot, start, size: feature.size() as u16 };
+                match feature {
+                    Feature::Seeds { .. } => slots.fill(|lane| positions[lane].board()),
+                    Feature::Exchange => {
+                        let (taken, net) = (&worths[0], &worths[worths.len().min(2) - 1]);
+                        slots.fill::<ROW>(|lane| {
+                            per_pit(|pit| exchange(taken[pit][lane], net[pit][lane]))
+                        });
+                    }
+                    Feature::Worth { plies } => {
+                        let worths = &worths[plies - 1];
+                        slots.fill(|lane| {
+                            per_pit(|pit| WORTHS[usize::from(worths[pit][lane] as u8)])
+                        });
+                    }
+                }
+                slot += feature.slots();
+                start += (feature.slots() * feature.size()) as u16;
+            }
+        }
+    }
+}
+
+/// Those of one feature, in a batch.
+struct Slots<'a> {
+    active: &'a mut [Active],
+    slot: usize,
+    start: u16,
+    size: u16,
+}
+
+impl Slots<'_> {
+    /// A number that is too large for its slot gets the last input.
+    #[inline(always)]
+    fn fill<const N: usize>(&mut self, numbers: impl Fn(usize) -> [u8; N]) {
+        for (lane, active) in self.active.iter_mut().enumerate() {
+            let (inputs, numbers) = (&mut active[self.slot..][..N], numbers(lane));
+            for slot in 0..N {
+                let number = u16::from(numbers[slot]).min(self.size - 1);
+                inputs[slot] = self.start + slot as u16 * self.size + number;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn per_pit(number: impl Fn(usize) -> u8) -> [u8; ROW] {
+    [number(0), number(1), number(2), number(3), number(4), number(5)]
+}
+
+/// A table of what each worth stands for, with a number too large for any slot for no move.
+macro_rules! by_worth {
+    (|$worth:ident| $number:expr) => {{
+        let (mut table, mut $worth) = ([0; 256], Lookahead::NO_MOVE);
+        table[$worth as u8 as usize] = 40;
+        while $worth < i8::MAX {
+            $worth += 1;
+            table[$worth as u8 as usize] = $number;
+        }
+        table
+    }};
+}
+
+const fn within(number: i8, least: i8, most: i8) -> i8 {
+    if number < least {
+        least
+    } else if number > most {
+        most
+    } else {
+        number
+    }
+}
+
+static CLASSES: [u8; 256] = by_worth!(
+    |seeds| Feature::CLASSES[within(seeds, 0, Feature::CLASSES.len() as i8 - 1) as usize]
+);
+static WORTHS: [u8; 256] = by_worth!(|worth| {
+    (within(worth, -Feature::LARGEST_WORTH, Feature::LARGEST_WORTH) + Feature::LARGEST_WORTH) as u8
+});
+
+#[inline(always)]
+fn exchange(taken: i8, net: i8) -> u8 {
+    let [taken, reply] =
+        [taken, taken.wrapping_sub(net)].map(|seeds| CLASSES[usize::from(seeds as u8)]);
+    Feature::CLASS_COUNT as u8 * taken + reply
 }

@@ -5,14 +5,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use awale_env::Rules;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Layer, Model};
+use crate::{Error, Head, Layer, Model, Shape};
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 /// One key, because safetensors writes several in a random order and a file must repeat exactly.
 const METADATA_KEY: &str = "awale";
 /// More than the largest architecture needs.
@@ -28,7 +27,7 @@ struct Description {
     format_version: u32,
     rules: String,
     architecture: Architecture,
-    /// CRC-32 of `rules` and then of each layer's weight and bias, in hexadecimal.
+    /// See [`Description::checksum_of`].
     checksum: String,
 }
 
@@ -36,6 +35,55 @@ struct Description {
 struct Architecture {
     buckets: usize,
     hidden: Vec<usize>,
+    /// Format 1 is the case of no lookahead and the main heads, and leaves both out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lookahead: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heads: Option<Vec<String>>,
+}
+
+impl Description {
+    /// In the oldest format that holds it, so that a stored model keeps its bytes.
+    fn new(shape: &Shape, tensors: &[Vec<u8>]) -> Self {
+        let is_new = shape.lookahead > 0 || shape.has_forecast();
+        let architecture = Architecture {
+            buckets: shape.encoding().buckets(),
+            hidden: shape.hidden.clone(),
+            lookahead: is_new.then_some(shape.lookahead),
+            heads: is_new.then(|| shape.heads.iter().map(|head| head.name.to_owned()).collect()),
+        };
+        let format_version = if is_new { FORMAT_VERSION } else { 1 };
+        let (rules, checksum) = (shape.rules.to_string(), String::new());
+        let description = Self { format_version, rules, architecture, checksum };
+        Self { checksum: description.checksum_of(tensors), ..description }
+    }
+
+    /// CRC-32 of `rules`, of any `lookahead` as a byte, and of each layer's weight and bias.
+    fn checksum_of(&self, tensors: &[impl AsRef<[u8]>]) -> String {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(self.rules.as_bytes());
+        hasher.update(self.architecture.lookahead.map(|plies| plies as u8).as_slice());
+        tensors.iter().for_each(|tensor| hasher.update(tensor.as_ref()));
+        format!("{:08x}", hasher.finalize())
+    }
+
+    fn shape(&self) -> Result<Shape, Error> {
+        let Architecture { buckets, hidden, lookahead, heads } = &self.architecture;
+        let mut shape = Shape::new(self.rules.parse().map_err(damaged)?, hidden);
+        (shape.lookahead, shape.heads) = match (self.format_version, lookahead, heads) {
+            (1, None, None) => (0, Head::MAIN),
+            (2.., Some(plies), Some(names)) => {
+                let is_named = |heads: &&[Head]| heads.iter().map(|head| head.name).eq(names);
+                let heads = Head::ALL.get(..names.len()).filter(is_named);
+                (*plies, heads.ok_or_else(|| damaged("it has a head that is not known"))?)
+            }
+            _ => return Err(damaged("its architecture does not match its format version")),
+        };
+        if shape.encoding().buckets() != *buckets {
+            return Err(damaged("its encoding does not match its rules"));
+        }
+        Ok(shape)
+    }
 }
 
 impl Model {
@@ -64,8 +112,8 @@ impl Model {
         };
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(not_safetensors)?;
         let description = describe(header.metadata().as_ref())?;
-        let rules: Rules = description.rules.parse().map_err(damaged)?;
-        let shapes = Self::shapes(&rules, &description.architecture.hidden).map_err(damaged)?;
+        let shape = description.shape()?;
+        let shapes = shape.layers().map_err(damaged)?;
 
         let tensors = SafeTensors::deserialize(bytes).map_err(not_safetensors)?;
         let mut data = Vec::new();
@@ -76,16 +124,12 @@ impl Model {
             }
             data.push(tensor.data());
         }
-        if checksum(&description.rules, &data) != description.checksum {
+        if description.checksum_of(&data) != description.checksum {
             return Err(damaged("its checksum does not match its contents"));
         }
 
         let layers = data.as_chunks().0.iter().map(|[w, b]| Layer::new(floats(w), floats(b)));
-        let model = Self::new(rules, layers.collect())?;
-        if model.encoding().buckets() != description.architecture.buckets {
-            return Err(damaged("its encoding does not match its rules"));
-        }
-        Ok(model)
+        Self::new(shape, layers.collect())
     }
 
     /// The bytes of the model's file. Equal models give equal bytes.
@@ -93,16 +137,7 @@ impl Model {
         let tensors = self.layers().iter().flat_map(|layer| [layer.weights(), layer.biases()]);
         let data: Vec<Vec<u8>> =
             tensors.map(|numbers| numbers.iter().flat_map(|x| x.to_le_bytes()).collect()).collect();
-        let rules = self.rules().to_string();
-        let description = Description {
-            format_version: FORMAT_VERSION,
-            architecture: Architecture {
-                buckets: self.encoding().buckets(),
-                hidden: self.hidden(),
-            },
-            checksum: checksum(&rules, &data),
-            rules,
-        };
+        let description = Description::new(self.shape(), &data);
         let description = serde_json::to_string(&description).expect("plain fields");
 
         let shapes: Vec<_> = self.layers().iter().map(|l| [l.inputs(), l.outputs()]).collect();
@@ -127,22 +162,15 @@ fn describe(metadata: Option<&HashMap<String, String>>) -> Result<Description, E
         Error::Format(format!("it has no `{METADATA_KEY}` metadata, so it is not an Awale model"))
     })?;
     match serde_json::from_str::<Version>(text).map_err(damaged)?.format_version {
-        FORMAT_VERSION => serde_json::from_str(text).map_err(damaged),
+        1..=FORMAT_VERSION => serde_json::from_str(text).map_err(damaged),
         other => Err(Error::Format(format!(
-            "its format version is {other}, and this release reads {FORMAT_VERSION}; upgrade awale"
+            "its format version is {other}, and this release reads up to {FORMAT_VERSION}; upgrade awale"
         ))),
     }
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::Format(format!("it is damaged or was altered: {cause}"))
-}
-
-fn checksum(rules: &str, tensors: &[impl AsRef<[u8]>]) -> String {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(rules.as_bytes());
-    tensors.iter().for_each(|tensor| hasher.update(tensor.as_ref()));
-    format!("{:08x}", hasher.finalize())
 }
 
 fn floats(bytes: &[u8]) -> Vec<f32> {

@@ -21,15 +21,18 @@ mod encoding;
 mod error;
 mod exact;
 mod file;
+mod heads;
 mod model;
 mod network;
+mod plain;
 mod rounded;
 mod shape;
 
 pub use awale_env::Simd;
-pub use encoding::Encoding;
+pub use encoding::{Active, Encoder, Encoding, Feature};
 pub use error::Error;
+pub use heads::{Activation, Head};
 pub use model::{Layer, Model};
 pub use network::Network;
-#[doc(hidden)]
-pub use shape::Pass;
+pub use plain::Pass;
+pub use shape::Shape;

@@ -1,7 +1,7 @@
 use awale_env::Rules;
-use rand::{Rng, RngExt};
+use rand::Rng;
 
-use crate::{Encoding, Error};
+use crate::{Error, Shape};
 
 /// One affine layer: `output = input x weights + biases`.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,21 +37,20 @@ impl Layer {
     }
 }
 
-/// The weights of a network and the rules that it was trained under.
-///
-/// The first layer takes the [`Encoding`], and a ReLU follows every layer but the last. That one
-/// holds both heads: six logits, and a number whose tanh is the value.
+/// A [`Shape`] with its weights.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    rules: Rules,
+    shape: Shape,
     layers: Vec<Layer>,
 }
 
 impl Model {
-    /// A model from its layers, which must fit together and hold only finite numbers.
-    pub fn new(rules: Rules, layers: Vec<Layer>) -> Result<Self, Error> {
-        let model = Self { rules, layers };
-        let shapes = Self::shapes(&rules, &model.hidden())?;
+    /// A model from its layers, which must have that shape and hold only finite numbers.
+    pub fn new(shape: Shape, layers: Vec<Layer>) -> Result<Self, Error> {
+        let (shapes, model) = (shape.layers()?, Self { shape, layers });
+        if model.layers.len() != shapes.len() {
+            return Err(Error::Architecture(format!("it must have {} layers", shapes.len())));
+        }
         for (index, (layer, [inputs, outputs])) in model.layers.iter().zip(shapes).enumerate() {
             let problem = if layer.outputs() != outputs || layer.weights.len() != inputs * outputs {
                 format!("must have {inputs} inputs and {outputs} outputs")
@@ -65,26 +64,19 @@ impl Model {
         Ok(model)
     }
 
-    /// An untrained model with hidden layers of the given widths.
+    /// An untrained model of [`Shape::new`].
     pub fn random(rules: Rules, hidden: &[usize], rng: &mut impl Rng) -> Result<Self, Error> {
-        let shapes = Self::shapes(&rules, hidden)?.into_iter().enumerate();
-        let layers = shapes.map(|(index, [inputs, outputs])| {
-            let active_inputs = if index == 0 { Encoding::SLOTS } else { inputs };
-            let bound = (active_inputs as f32).sqrt().recip();
-            let weights = (0..inputs * outputs).map(|_| rng.random_range(-bound..bound));
-            Layer::new(weights.collect(), vec![0.0; outputs])
-        });
-        Self::new(rules, layers.collect())
+        Shape::new(rules, hidden).random(rng)
+    }
+
+    /// Its inputs, layers and heads.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
     }
 
     /// The rules that it was trained under.
     pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
-    /// How it sees a board.
-    pub fn encoding(&self) -> Encoding {
-        Encoding::new(&self.rules)
+        &self.shape.rules
     }
 
     /// The layers, from the input to the heads.
@@ -92,10 +84,15 @@ impl Model {
         &self.layers
     }
 
+    /// The hidden layers, and the last one.
+    pub(crate) fn hidden_and_heads(&self) -> (&[Layer], &Layer) {
+        let (heads, hidden) = self.layers.split_last().expect("a model has layers");
+        (hidden, heads)
+    }
+
     /// The widths of the hidden layers.
     pub fn hidden(&self) -> Vec<usize> {
-        let hidden = self.layers.split_last().map_or(&[][..], |(_, hidden)| hidden);
-        hidden.iter().map(Layer::outputs).collect()
+        self.shape.hidden.clone()
     }
 
     /// The number of weights and biases.

@@ -1,16 +1,18 @@
 use std::convert::Infallible;
 
-use awale_env::{Dispatch, Position};
+use awale_env::{Dispatch, Position, Rules};
 use awale_search::{BatchEvaluator, Evaluation, Evaluator};
 
 use crate::exact::Exact;
-use crate::rounded::Rounded;
-use crate::{Error, Model, Simd};
+use crate::rounded::{BATCH, Rounded};
+use crate::{Active, Encoder, Error, Model, Simd};
 
 /// A model made ready to evaluate positions, alone or in batches: a position gets the same answer
 /// in any company. Clones share the weights, so give each thread its own.
 #[derive(Clone, Debug)]
 pub struct Network {
+    encoder: Encoder,
+    active: [Active; BATCH],
     precision: Precision,
     dispatch: Dispatch,
 }
@@ -24,14 +26,25 @@ enum Precision {
 impl Network {
     /// Prepares `model` for the instruction set of [`Simd::in_use`].
     pub fn new(model: &Model) -> Self {
-        Self { precision: Precision::Exact(Exact::new(model)), dispatch: Dispatch::in_use() }
+        Self::of(model, Precision::Exact(Exact::new(model)))
     }
 
     /// The same with hidden layers of 8-bit integers: several times as fast on batches. It is
     /// wrong by about a hundredth in a trained model's value, but by several tenths in a rare
     /// position. It gives the same bits on every machine. Self-play uses it.
     pub fn rounded(model: &Model) -> Self {
-        Self { precision: Precision::Rounded(Rounded::new(model)), dispatch: Dispatch::in_use() }
+        Self::of(model, Precision::Rounded(Rounded::new(model)))
+    }
+
+    fn of(model: &Model, precision: Precision) -> Self {
+        let encoder = Encoder::new(model.shape().encoding());
+        Self { encoder, active: Default::default(), precision, dispatch: Dispatch::in_use() }
+    }
+
+    /// The same network for games under other rules than its model's: it looks ahead by these.
+    pub fn under(&self, rules: &Rules) -> Self {
+        let encoder = Encoder::new(self.encoder.encoding().under(rules));
+        Self { encoder, precision: self.precision.clone(), ..*self }
     }
 
     /// The same network on another instruction set, if this processor can run it.
@@ -58,13 +71,21 @@ impl BatchEvaluator for Network {
         positions: &[Position],
         evaluations: &mut [Evaluation],
     ) -> Result<(), Infallible> {
-        match &mut self.precision {
-            Precision::Exact(exact) => {
-                for (&position, evaluation) in positions.iter().zip(evaluations) {
-                    *evaluation = exact.evaluate(self.dispatch, position);
+        let Self { encoder, active, precision, dispatch } = self;
+        for (positions, out) in positions.chunks(BATCH).zip(evaluations.chunks_mut(BATCH)) {
+            let active = &mut active[..positions.len()];
+            dispatch.run(
+                #[inline(always)]
+                || encoder.encode(*dispatch, positions, active),
+            );
+            match precision {
+                Precision::Exact(exact) => {
+                    for ((&position, active), out) in positions.iter().zip(&*active).zip(out) {
+                        *out = exact.evaluate(*dispatch, position, active);
+                    }
                 }
+                Precision::Rounded(rounded) => rounded.evaluate(*dispatch, positions, active, out),
             }
-            Precision::Rounded(rounded) => rounded.evaluate(self.dispatch, positions, evaluations),
         }
         Ok(())
     }

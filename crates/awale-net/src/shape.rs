@@ -1,67 +1,82 @@
-//! The perceptron's shape: its layers, the meaning of its outputs, and its plain forward pass.
+//! A network's description: its inputs, its layers and its heads.
 //!
-//! Its inputs are [`Encoding`]'s. The fast passes, the learner and the exports take the sizes and
-//! places from these two, and tests hold their answers to one another.
+//! The passes, the learners, the file and the exports take every size and place from here.
 
-use awale_env::{Position, ROW, Rules};
+use awale_env::{Lookahead, Rules};
+use rand::{Rng, RngExt};
 
-use crate::{Encoding, Error, Layer, Model};
+use crate::{Encoding, Error, Head, Layer, Model};
 
-/// One layer's part in a forward pass.
-#[doc(hidden)]
-#[derive(Clone, Debug)]
-pub struct Pass {
-    /// The inputs that are not zero, with their sizes.
-    pub inputs: Vec<(usize, f32)>,
-    /// Each unit's sum, before any ReLU.
-    pub sums: Vec<f32>,
+/// A perceptron without its weights. The first layer takes the [`Encoding`], a ReLU follows each
+/// hidden layer, and the last layer holds the heads.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    /// The rules that it learns.
+    pub rules: Rules,
+    /// The plies over which its inputs tell what each move wins.
+    pub lookahead: usize,
+    /// The widths of the hidden layers.
+    pub hidden: Vec<usize>,
+    /// [`Head::ALL`] or [`Head::MAIN`].
+    pub heads: &'static [Head],
 }
 
-impl Model {
-    /// The output whose tanh is the value. Those before it are the logits of the mover's pits.
-    pub const VALUE_OUTPUT: usize = ROW;
-    /// The outputs of the last layer.
-    pub const OUTPUTS: usize = Self::VALUE_OUTPUT + 1;
+impl Shape {
+    /// The lookahead that learns most in a given time.
+    pub const LOOKAHEAD: usize = 3;
     /// The most hidden layers.
     pub const MAX_HIDDEN_LAYERS: usize = 8;
     /// The widest hidden layer.
     pub const MAX_WIDTH: usize = 4096;
 
-    /// The inputs and outputs of each layer of a model with these hidden widths, if it can exist.
-    pub fn shapes(rules: &Rules, hidden: &[usize]) -> Result<Vec<[usize; 2]>, Error> {
-        let (most, widest) = (Self::MAX_HIDDEN_LAYERS, Self::MAX_WIDTH);
-        if !(1..=most).contains(&hidden.len()) {
-            let problem = format!("a network has 1 to {most} hidden layers, not {}", hidden.len());
-            return Err(Error::Architecture(problem));
-        }
-        if let Some(width) = hidden.iter().find(|width| !(1..=widest).contains(width)) {
-            let problem = format!("a hidden layer has 1 to {widest} units, not {width}");
-            return Err(Error::Architecture(problem));
-        }
-        let widths = [&[Encoding::new(rules).inputs()], hidden, &[Self::OUTPUTS]].concat();
-        Ok(widths.array_windows().copied().collect())
+    /// With the usual lookahead, and every head.
+    pub fn new(rules: Rules, hidden: &[usize]) -> Self {
+        Self { rules, lookahead: Self::LOOKAHEAD, hidden: hidden.to_vec(), heads: Head::ALL }
     }
 
-    /// The hidden layers, and the last one.
-    pub(crate) fn hidden_and_heads(&self) -> (&[Layer], &Layer) {
-        let (heads, hidden) = self.layers().split_last().expect("a model has layers");
-        (hidden, heads)
+    /// How it sees a position.
+    pub fn encoding(&self) -> Encoding {
+        Encoding::new(&self.rules).with_lookahead(self.lookahead)
     }
 
-    /// What each layer makes of `position`. It is the slow way, for looking inside a model, and gives
-    /// the same bits on every machine.
-    #[doc(hidden)]
-    pub fn passes(&self, position: Position) -> impl Iterator<Item = Pass> {
-        let mut inputs = self.encoding().active_inputs(position).map(|input| (input, 1.0)).to_vec();
-        self.layers().iter().map(move |layer| {
-            let mut sums = layer.biases().to_vec();
-            for &(input, size) in &inputs {
-                let row = &layer.weights()[input * layer.outputs()..];
-                sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * size);
-            }
-            let mut active = Vec::with_capacity(sums.len());
-            active.extend(sums.iter().copied().enumerate().filter(|&(_, sum)| sum > 0.0));
-            Pass { inputs: std::mem::replace(&mut inputs, active), sums }
-        })
+    /// The outputs of the last layer.
+    pub fn outputs(&self) -> usize {
+        self.heads.iter().map(|head| head.size).sum()
+    }
+
+    /// Whether its evaluations have a [`Forecast`](awale_search::Forecast).
+    pub fn has_forecast(&self) -> bool {
+        self.heads == Head::ALL
+    }
+
+    /// The inputs and outputs of each layer, if such a network can exist.
+    pub fn layers(&self) -> Result<Vec<[usize; 2]>, Error> {
+        let (most, widest, count) = (Self::MAX_HIDDEN_LAYERS, Self::MAX_WIDTH, self.hidden.len());
+        let problem = if !(1..=most).contains(&count) {
+            format!("a network has 1 to {most} hidden layers, not {count}")
+        } else if let Some(width) = self.hidden.iter().find(|width| !(1..=widest).contains(width)) {
+            format!("a hidden layer has 1 to {widest} units, not {width}")
+        } else if self.lookahead > Lookahead::MAX_PLIES {
+            format!("a lookahead has 0 to {} plies, not {}", Lookahead::MAX_PLIES, self.lookahead)
+        } else if ![Head::ALL, Head::MAIN].contains(&self.heads) {
+            "a network has every head, or the policy and the value alone".to_owned()
+        } else {
+            let widths =
+                [&[self.encoding().inputs()], &self.hidden[..], &[self.outputs()]].concat();
+            return Ok(widths.array_windows().copied().collect());
+        };
+        Err(Error::Architecture(problem))
+    }
+
+    /// An untrained model.
+    pub fn random(self, rng: &mut impl Rng) -> Result<Model, Error> {
+        let layers = self.layers()?.into_iter().enumerate().map(|(index, [inputs, outputs])| {
+            let active_inputs = if index == 0 { self.encoding().slots() } else { inputs };
+            let bound = (active_inputs as f32).sqrt().recip();
+            let weights = (0..inputs * outputs).map(|_| rng.random_range(-bound..bound));
+            Layer::new(weights.collect(), vec![0.0; outputs])
+        });
+        let layers = layers.collect();
+        Model::new(self, layers)
     }
 }

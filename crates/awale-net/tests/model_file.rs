@@ -2,11 +2,12 @@
 
 use awale_env::Rules;
 use awale_env::random::stream;
-use awale_net::{Layer, Model, Network};
+use awale_net::{Head, Layer, Model, Network, Shape};
 use awale_search::Evaluator;
 use rand::RngExt;
 
 const VERSION_1: &[u8] = include_bytes!("data/model-v1.safetensors");
+const VERSION_2: &[u8] = include_bytes!("data/model-v2.safetensors");
 
 fn replace(bytes: &[u8], from: &str, to: &str) -> Vec<u8> {
     let at = bytes.windows(from.len()).position(|window| window == from.as_bytes()).unwrap();
@@ -19,7 +20,7 @@ fn a_model_survives_its_file_and_repeats_exactly() {
     let model = Model::random(rules, &[5, 3, 9], &mut stream(0, &[])).unwrap();
     let reread = Model::from_bytes(&model.to_bytes()).unwrap();
     assert_eq!((&reread, reread.to_bytes()), (&model, model.to_bytes()));
-    assert_eq!((reread.hidden(), reread.encoding().buckets()), (vec![5, 3, 9], 50));
+    assert_eq!((reread.hidden(), reread.shape().encoding().buckets()), (vec![5, 3, 9], 50));
 }
 
 #[test]
@@ -31,15 +32,31 @@ fn a_version_1_file_opens_and_evaluates_as_it_did() {
     let expected: [f32; 7] =
         [-0.126148, 0.048076, 1.283915, -0.381926, -0.084100, -0.191924, -0.331660];
     assert!(outputs.zip(expected).all(|(a, b)| (a - b).abs() < 1e-5), "{evaluation:?}");
+    assert!(evaluation.forecast.is_none() && model.to_bytes() == VERSION_1);
+}
+
+#[test]
+fn a_version_2_file_opens_and_evaluates_as_it_did() {
+    let model = Model::from_bytes(VERSION_2).unwrap();
+    assert_eq!(*model.shape(), Shape::new("awari:seeds_per_pit=1".parse().unwrap(), &[2]));
+    let evaluation = Network::new(&model).evaluate(model.rules().start());
+    let forecast = evaluation.forecast.unwrap();
+    let outputs = [evaluation.logits[0], evaluation.value, forecast.draw, forecast.lead];
+    let expected: [f32; 4] = [9.0, 9.0, 9.0, 9.0];
+    assert!(outputs.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5), "{evaluation:?}");
+    assert!(model.to_bytes() == VERSION_2);
 }
 
 #[test]
 fn no_cut_and_no_flipped_bit_gives_another_model() {
-    let whole = Model::from_bytes(VERSION_1).unwrap();
-    for at in 0..VERSION_1.len() {
-        assert!(Model::from_bytes(&VERSION_1[..at]).is_err(), "cut at {at}");
+    for (file, at) in [VERSION_1, VERSION_2]
+        .into_iter()
+        .flat_map(|file| (0..file.len()).map(move |at| (file, at)))
+    {
+        let whole = Model::from_bytes(file).unwrap();
+        assert!(Model::from_bytes(&file[..at]).is_err(), "cut at {at}");
         for bit in 0..8 {
-            let mut bytes = VERSION_1.to_vec();
+            let mut bytes = file.to_vec();
             bytes[at] ^= 1 << bit;
             assert!(Model::from_bytes(&bytes).ok().is_none_or(|model| model == whole), "{at}");
         }
@@ -48,8 +65,8 @@ fn no_cut_and_no_flipped_bit_gives_another_model() {
 
 #[test]
 fn no_change_to_the_numbers_of_the_header_gives_another_model() {
-    let (whole, rng) = (Model::from_bytes(VERSION_1).unwrap(), &mut stream(0, &[]));
-    let (length, rest) = VERSION_1.split_first_chunk().unwrap();
+    let (whole, rng) = (Model::from_bytes(VERSION_2).unwrap(), &mut stream(0, &[]));
+    let (length, rest) = VERSION_2.split_first_chunk().unwrap();
     let (header, tensors) = rest.split_at(u64::from_le_bytes(*length) as usize);
     let numbers = ["", "0", "-1", "7", "2048", "4294967296", "18446744073709551615", "1,1"];
     for _ in 0..3000 {
@@ -85,13 +102,25 @@ fn a_bad_file_is_named_with_its_fault() {
 fn layers_must_fit_and_be_finite() {
     let layer = |inputs, outputs, x| Layer::new(vec![x; inputs * outputs], vec![0.0; outputs]);
     for (layers, fault) in [
-        (vec![], "a network has 1 to 8 hidden layers, not 0"),
+        (vec![], "it must have 2 layers"),
         (vec![layer(364, 4, 0.0), layer(5, 7, 0.0)], "layer 1 must have 4 inputs and 7 outputs"),
         (
             vec![layer(364, 4, f32::NAN), layer(4, 7, 0.0)],
             "layer 0 has a weight that is not finite",
         ),
     ] {
-        assert_eq!(Model::new(Rules::AWALE, layers).unwrap_err().to_string(), fault);
+        let shape = Shape { lookahead: 0, heads: Head::MAIN, ..Shape::new(Rules::AWALE, &[4]) };
+        assert_eq!(Model::new(shape, layers).unwrap_err().to_string(), fault);
+    }
+}
+
+#[test]
+fn a_shape_that_cannot_be_is_named() {
+    let shape = |hidden| Shape::new(Rules::AWALE, hidden);
+    for (shape, fault) in [
+        (shape(&[]), "a network has 1 to 8 hidden layers, not 0"),
+        (Shape { lookahead: 5, ..shape(&[4]) }, "a lookahead has 0 to 4 plies, not 5"),
+    ] {
+        assert_eq!(shape.layers().unwrap_err().to_string(), fault);
     }
 }

@@ -2,8 +2,8 @@
 
 use awale_env::random::stream;
 use awale_env::{Game, Position, Rules, Side};
-use awale_net::{Layer, Model, Network, Simd};
-use awale_search::{BatchEvaluator, Evaluation, Evaluator};
+use awale_net::{Head, Layer, Model, Network, Shape, Simd};
+use awale_search::{BatchEvaluator, Evaluation, Evaluator, Forecast};
 
 /// Positions of games in which each side hoards: it plays its smallest pit half of the time.
 fn positions(rules: Rules) -> Vec<Position> {
@@ -28,7 +28,11 @@ fn outputs(mut network: Network, positions: &[Position]) -> Vec<f32> {
 /// A random model with the weights of each layer multiplied by a gain.
 fn model(seeds: u8, hidden: &[usize], gains: &[f32]) -> Model {
     let rules = format!("abapa:seeds_per_pit={seeds}").parse().unwrap();
-    let model = Model::random(rules, hidden, &mut stream(1, &[])).unwrap();
+    amplified(Shape::new(rules, hidden), gains)
+}
+
+fn amplified(shape: Shape, gains: &[f32]) -> Model {
+    let model = shape.random(&mut stream(1, &[])).unwrap();
     let layers = model.layers().iter().zip(gains.iter().cycle()).map(|(layer, gain)| {
         let weights = layer.weights().iter().map(|weight| weight * gain).collect();
         Layer::new(
@@ -36,7 +40,7 @@ fn model(seeds: u8, hidden: &[usize], gains: &[f32]) -> Model {
             layer.weights()[..layer.outputs()].iter().map(|w| w * gain / 100.0).collect(),
         )
     });
-    Model::new(rules, layers.collect()).unwrap()
+    Model::new(model.shape().clone(), layers.collect()).unwrap()
 }
 
 fn ordinary_models() -> [Model; 7] {
@@ -83,7 +87,7 @@ fn reweighed(hidden: &[usize], change: impl Fn(f32) -> f32) -> Model {
         .layers()
         .iter()
         .map(|layer| Layer::new(changed(layer.weights()), changed(layer.biases())));
-    Model::new(*model.rules(), layers.collect()).unwrap()
+    Model::new(model.shape().clone(), layers.collect()).unwrap()
 }
 
 #[test]
@@ -96,7 +100,10 @@ fn every_kernel_in_any_batch_gives_the_plain_twins_bits() {
         reweighed(&[70, 30], |weight| weight * 1e37),
         reweighed(&[70, 30], |weight| weight * 1e-38),
     ];
-    let bits = |found: &Evaluation| (found.logits.map(f32::to_bits), found.value.to_bits());
+    let bits = |found: &Evaluation| {
+        let Forecast { draw, lead } = found.forecast.unwrap();
+        (found.logits.map(f32::to_bits), [found.value, draw, lead].map(f32::to_bits))
+    };
     for model in ordinary_models().into_iter().chain(extreme) {
         let rules = *model.rules();
         let positions =
@@ -120,10 +127,14 @@ fn every_kernel_in_any_batch_gives_the_plain_twins_bits() {
 
 #[test]
 fn a_model_gives_the_same_bits_on_every_machine() {
-    let model = model(4, &[70, 40, 9], &[2.0]);
-    let found = outputs(Network::rounded(&model), &positions(*model.rules()));
-    let digest = found.iter().fold(0u32, |digest, output| digest.rotate_left(1) ^ output.to_bits());
-    assert_eq!(digest, 4_204_287_101);
+    let shape = Shape::new(Rules::ABAPA, &[70, 40, 9]);
+    let digests =
+        [Shape { lookahead: 0, heads: Head::MAIN, ..shape.clone() }, shape].map(|shape| {
+            let found =
+                outputs(Network::rounded(&amplified(shape, &[2.0])), &positions(Rules::ABAPA));
+            found.iter().fold(0u32, |digest, output| digest.rotate_left(1) ^ output.to_bits())
+        });
+    assert_eq!(digests, [4_204_287_101, 0]);
 }
 
 #[test]

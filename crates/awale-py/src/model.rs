@@ -8,7 +8,7 @@ use awale_env::{BOARD_LEN, MAX_SEEDS, Moves, Position, ROW, Rules, Side};
 use awale_export::Format;
 use awale_net::Network;
 use awale_run::OutputFile;
-use awale_search::Evaluator;
+use awale_search::{BatchEvaluator, Evaluation};
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArrayDyn};
 use pyo3::prelude::*;
@@ -90,19 +90,25 @@ impl Model {
         if batch != mask_batch {
             return Err(Raised::value("`board` and `legal` must have as many rows as each other"));
         }
-        let read = |(row, (board, mask)): (usize, (&[f32; BOARD_LEN], &[f32; ROW]))| {
+        let read = |(found, mask): (Evaluation, &[f32; ROW])| {
             let bits = mask.iter().rev().fold(0, |bits, &pit| bits << 1 | u8::from(pit > 0.0));
-            Ok((position(row, board)?, Moves::from_bits(bits)))
+            (if bits == 0 { [0.0; ROW] } else { found.priors(Moves::from_bits(bits)) }, found.value)
         };
-        let inputs = boards.iter().zip(&masks).enumerate().map(read).collect::<Result<Vec<_>>>()?;
-        let (policies, values) = self.evaluate(py, inputs)?;
-        let (policy, value) =
-            (matrix(py, policies).into_any(), PyArray1::from_vec(py, values).into_any());
-        Ok(if batch.is_some() {
-            (policy, value)
-        } else {
-            (policy.get_item(0)?, value.get_item(0)?)
-        })
+        arrays(py, self.evaluate(py, &boards)?.into_iter().zip(&masks).map(read).unzip(), batch)
+    }
+
+    /// The mover's chances of a win, a draw and a loss `[n, 3]`, and its expected final lead in seeds
+    /// `[n]`, for `board` `[n, 14]`. A model of format 1 gives `None` for both.
+    fn outcome<'py>(&self, board: &Bound<'py, PyAny>) -> Result<Pair<Option<Bound<'py, PyAny>>>> {
+        let (boards, batch) = rows::<BOARD_LEN>("board", board)?;
+        let evaluations = self.evaluate(board.py(), &boards)?;
+        if !self.model.shape().has_forecast() {
+            return Ok((None, None));
+        }
+        let read = |found: &Evaluation| {
+            found.forecast.map(|forecast| (forecast.wdl(found.value), forecast.lead))
+        };
+        Ok(Some(arrays(board.py(), evaluations.iter().filter_map(read).unzip(), batch)?).unzip())
     }
 
     /// Writes it as "onnx", "safetensors", "web" (a page to play on, which calls the agent `name`),
@@ -143,28 +149,37 @@ impl Model {
     }
 }
 
-type Predictions = (Vec<[f32; ROW]>, Vec<f32>);
+type Pair<T> = (T, T);
+
+/// A row and a number for each position: without the first axis, unless they came as a `batch`.
+fn arrays<const N: usize>(
+    py: Python<'_>,
+    (rows, numbers): (Vec<[f32; N]>, Vec<f32>),
+    batch: Option<usize>,
+) -> Result<Pair<Bound<'_, PyAny>>> {
+    let (rows, numbers) = (matrix(py, rows).into_any(), PyArray1::from_vec(py, numbers).into_any());
+    Ok(if batch.is_some() { (rows, numbers) } else { (rows.get_item(0)?, numbers.get_item(0)?) })
+}
 
 impl Model {
-    fn evaluate(&self, py: Python<'_>, inputs: Vec<(Position, Moves)>) -> Result<Predictions> {
-        let predict = |network: &mut Network, &(position, legal): &(Position, Moves)| {
-            let evaluation = network.evaluate(position);
-            (if legal.is_empty() { [0.0; ROW] } else { evaluation.priors(legal) }, evaluation.value)
-        };
-        let mut network = self.network.clone();
-        if inputs.len() <= ROWS_PER_TASK {
-            return Ok(inputs.iter().map(|input| predict(&mut network, input)).unzip());
+    fn evaluate(&self, py: Python<'_>, boards: &[[f32; BOARD_LEN]]) -> Result<Vec<Evaluation>> {
+        let positions = boards.iter().enumerate().map(|(row, board)| position(row, board));
+        let positions = positions.collect::<Result<Vec<_>>>()?;
+        let (mut network, mut found) =
+            (self.network.clone(), vec![Evaluation::default(); boards.len()]);
+        if positions.len() <= ROWS_PER_TASK {
+            let Ok(()) = network.evaluate_batch(&positions, &mut found);
+            return Ok(found);
         }
         supervise(py, None, move |stop| {
-            let rows = inputs.par_iter().with_min_len(ROWS_PER_TASK);
-            let unless_stopped = |network: &mut Network, input| {
-                if stop.load(Ordering::Relaxed) {
-                    Default::default()
-                } else {
-                    predict(network, input)
+            let tasks =
+                positions.par_chunks(ROWS_PER_TASK).zip(found.par_chunks_mut(ROWS_PER_TASK));
+            tasks.for_each_with(network, |network, (positions, found)| {
+                if !stop.load(Ordering::Relaxed) {
+                    let Ok(()) = network.evaluate_batch(positions, found);
                 }
-            };
-            Ok(rows.map_with(network, unless_stopped).unzip())
+            });
+            Ok(found)
         })
     }
 }

@@ -245,10 +245,24 @@ impl Contender {
                 player.analyze(&game, &request)
             })
         })?;
+        let outcome = |value, forecast: Option<awale_search::Forecast>| {
+            forecast.map(|forecast| (<(_, _, _)>::from(forecast.wdl(value)), forecast.lead)).unzip()
+        };
         let moves = analysis.moves.iter().map(|view| {
             let (action, letter) = (view.pit.index(), view.pit.letter(mover));
             let verdict = view.proof.map(Outcome::name);
-            (action, letter, view.prior, view.visits, view.value, verdict, view.few_visits)
+            let (wdl, lead) = outcome(view.value, view.forecast);
+            (
+                action,
+                letter,
+                view.prior,
+                view.visits,
+                view.value,
+                verdict,
+                view.few_visits,
+                wdl,
+                lead,
+            )
         });
         let fields = PyDict::new(py);
         fields.set_item("action", analysis.best.index())?;
@@ -257,6 +271,9 @@ impl Contender {
         fields.set_item("verdict", analysis.proof.map(Outcome::name))?;
         fields.set_item("pv", mover.letters(&analysis.line))?;
         fields.set_item("nodes", analysis.nodes)?;
+        let (wdl, lead) = outcome(analysis.value, analysis.forecast());
+        fields.set_item("wdl", wdl)?;
+        fields.set_item("lead", lead.or(analysis.lead))?;
         fields.set_item("moves", moves.collect::<Vec<_>>())?;
         Ok(fields)
     }

@@ -1,6 +1,7 @@
 import dataclasses
 import pickle
 import threading
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -96,10 +97,22 @@ def test_predictions_match_the_exported_graph(run, tmp_path):
     step.legal[0] = 0
     run.model.export(tmp_path / "agent.onnx")
     session = onnxruntime.InferenceSession(tmp_path / "agent.onnx")
-    expected = session.run(["policy", "value"], {"board": step.board, "legal": step.legal})
+    expected = session.run(None, {"board": step.board, "legal": step.legal})
     ours = run.model.predict(np.asfortranarray(step.board), step.legal.astype(bool))
-    for mine, theirs in zip(ours, expected, strict=True):
+    for mine, theirs in zip(ours + run.model.outcome(step.board), expected, strict=True):
         np.testing.assert_allclose(mine, theirs, atol=1e-4)
+
+
+def test_a_model_tells_its_chances_and_its_lead(run):
+    game = awale.Game()
+    wdl, lead = run.model.outcome(game.board)
+    analysis = awale.Player(run.model, sims=0).analyze(game)
+    assert analysis.wdl == pytest.approx(tuple(wdl)) and analysis.lead == pytest.approx(lead)
+    assert all(sum(move.wdl) == pytest.approx(1) for move in analysis.moves)
+
+    old = Model.load(Path(__file__).parents[2] / "awale-net/tests/data/model-v1.safetensors")
+    assert old.outcome([1] * 12 + [0, 0]) == (None, None)
+    assert awale.Player(old).analyze(awale.Game(old.rules)).wdl is None
 
 
 @pytest.mark.parametrize("board", [[4] * 13, [-1] * 14, [0.5] * 14, [np.nan] * 14, [90] * 14])

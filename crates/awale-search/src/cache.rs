@@ -38,7 +38,7 @@ struct Misses {
 }
 
 impl<E> Cached<E> {
-    /// Remembers about `positions` answers of `evaluator`, in 48 bytes each.
+    /// Remembers about `positions` answers of `evaluator`, in 64 bytes each.
     pub fn new(evaluator: E, positions: usize) -> Self {
         let (position, evaluation) = (Rules::AWALE.start(), Evaluation::default());
         let empty = Entry { position, evaluation, is_filled: false };

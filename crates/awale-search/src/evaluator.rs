@@ -1,6 +1,7 @@
 use std::convert::Infallible;
+use std::ops::Neg;
 
-use awale_env::{Move, Moves, Position, ROW};
+use awale_env::{Move, Moves, Outcome, Position, ROW};
 
 use crate::lanes::Lanes;
 
@@ -12,13 +13,56 @@ pub struct Evaluation {
     pub logits: [f32; ROW],
     /// The expected result, from -1 to 1.
     pub value: f32,
+    /// How the game will end, from an evaluator that knows.
+    pub forecast: Option<Forecast>,
+}
+
+/// What a value leaves unsaid about the end of a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Forecast {
+    /// The chance of a draw.
+    pub draw: f32,
+    /// The expected final lead, in seeds.
+    pub lead: f32,
+}
+
+impl Forecast {
+    /// Of a game that has ended with this `lead`.
+    pub fn of_end(lead: i32) -> Self {
+        Self { draw: f32::from(lead == 0), lead: lead as f32 }
+    }
+
+    /// The chances of a win, a draw and a loss. They sum to 1, and the first less the last is
+    /// `value`: a draw gets no more than that leaves room for.
+    pub fn wdl(self, value: f32) -> [f32; 3] {
+        let draw = self.draw.min(1.0 - value.abs());
+        [((1.0 - draw + value) / 2.0).max(0.0), draw, ((1.0 - draw - value) / 2.0).max(0.0)]
+    }
+
+    /// The same once the result is known.
+    pub fn given(self, outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Win => Self { draw: 0.0, lead: self.lead.max(1.0) },
+            Outcome::Draw => Self { draw: 1.0, lead: 0.0 },
+            Outcome::Loss => Self { draw: 0.0, lead: self.lead.min(-1.0) },
+        }
+    }
+}
+
+/// The opponent's.
+impl Neg for Forecast {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { lead: -self.lead, ..self }
+    }
 }
 
 impl Evaluation {
-    /// An evaluation from its parts.
+    /// An evaluation without a forecast.
     #[inline]
     pub fn new(logits: [f32; ROW], value: f32) -> Self {
-        Self { logits, value }
+        Self { logits, value, forecast: None }
     }
 
     /// The probability of each pit: the softmax over `legal`, and 0 for the others. No logit,

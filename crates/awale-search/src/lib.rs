@@ -26,7 +26,7 @@ mod rollout;
 
 pub use cache::Cached;
 pub use endgames::Endgames;
-pub use evaluator::{BatchEvaluator, Evaluation, Evaluator};
+pub use evaluator::{BatchEvaluator, Evaluation, Evaluator, Forecast};
 pub use level::Level;
 pub use mcts::{Algorithm, Decision, Gumbel, Mcts, MoveStats, Puct, Seat, search_many};
 pub use minimax::{Minimax, Score, Variation};

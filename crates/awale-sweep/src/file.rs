@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use awale_arena::Match;
 use awale_env::spec;
 use awale_run::toml_file;
+use awale_train::Config;
 use toml::Value;
 
 use crate::{Error, Sweep, rating};
@@ -74,6 +75,7 @@ impl SweepFile {
                 let seed = |value| number("seeds", value, 0..=i64::MAX as u64);
                 self.seeds = list(key, value)?.iter().map(seed).collect::<Result<_, _>>()?;
             }
+            (_, Some(("set", key))) if Config::is_retired(key) => {}
             (_, Some(("set", key))) => self.set.push((key.into(), value.clone())),
             (_, Some(("grid", name))) => self.grid.push((name.into(), list(key, value)?.into())),
             ("rating.games", _) => rating.games = number(key, value, 1..=Match::MAX_GAMES)?,

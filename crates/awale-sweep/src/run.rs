@@ -77,14 +77,17 @@ impl Run {
         format!("{problem}; delete {} to train it afresh", self.folder.display())
     }
 
+    /// What its folder's model was trained with, if there is one.
+    pub(crate) fn stored_config(&self) -> Option<Config> {
+        // A damaged folder is this run's failure, and not the sweep's.
+        let stored = Trainer::stored_config(&self.folder).ok().flatten();
+        stored.filter(|_| RunFolder::new(&self.folder).model().exists())
+    }
+
     /// Refuses a folder that was trained under other settings, and so would not compare with the
     /// others. Only a larger budget is allowed.
     pub(crate) fn check_folder(&self) -> Result<(), Error> {
-        // A damaged folder is this run's failure, and not the sweep's.
-        let stored = Trainer::stored_config(&self.folder).ok().flatten();
-        let Some(stored) = stored.filter(|_| RunFolder::new(&self.folder).model().exists()) else {
-            return Ok(());
-        };
+        let Some(stored) = self.stored_config() else { return Ok(()) };
         let budget = |config: &Config| config.max_seconds().unwrap_or(f64::INFINITY);
         let is_extended = |key: &str| match key {
             "iterations" => self.config.iterations() > stored.iterations(),

@@ -60,7 +60,8 @@ impl Sweep {
         let plan = || -> Result<_, Error> {
             let file = SweepFile::parse(&text)?;
             let base = load_base(file.base.as_deref().unwrap_or(DEFAULT_BASE), path, built_in)?;
-            let (points, runs) = expand(&file, &base, &folder)?;
+            let (points, mut runs) = grid::expand(&file, &base, &folder)?;
+            keep_first_values(&mut runs);
             let scale = Scale::new(file.rating, *runs[0].config.rules())?;
             Ok((file.grid.into_iter().map(|(key, _)| key).collect(), points, runs, scale))
         };
@@ -163,12 +164,23 @@ fn load_base(base: &str, sweep: &Path, built_in: &[(&str, &str)]) -> Result<Conf
     Ok(Config::named(base, built_in)?)
 }
 
-/// The grid over `base`, or over its first edition if the folder's runs fit only that.
-fn expand(file: &SweepFile, base: &Config, folder: &Path) -> Result<(Vec<Point>, Vec<Run>), Error> {
-    let fits = |(_, runs): &(_, Vec<Run>)| runs.iter().all(|run| run.check_folder().is_ok());
-    let now = grid::expand(file, base, folder)?;
-    let first = base.first_edition().filter(|_| !fits(&now));
-    Ok(first.and_then(|base| grid::expand(file, &base, folder).ok()).filter(fits).unwrap_or(now))
+/// Has a sweep that began before networks looked ahead go on with the values that the defaults and
+/// its base then had, so that its runs still compare.
+fn keep_first_values(runs: &mut [Run]) {
+    let stored = |run: &Run| Some((run.config.clone(), run.stored_config()?));
+    let is_older = |(now, then): &(Config, Config)| {
+        let plies = |config: &Config| config.get("network.lookahead");
+        plies(then).as_deref() == Some("0") && plies(now) != plies(&now.clone().continuing(then))
+    };
+    let begun: Vec<_> = runs.iter().filter_map(stored).filter(is_older).collect();
+    for run in runs.iter_mut().filter(|_| !begun.is_empty()) {
+        let like_it = || {
+            begun.iter().find(|(now, _)| run.config.overrides(now)).map(|(_, then)| then.clone())
+        };
+        if let Some(then) = run.stored_config().or_else(like_it) {
+            run.config = run.config.clone().continuing(&then);
+        }
+    }
 }
 
 fn claim(folder: &Path) -> Result<File, Error> {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use awale_arena::Contender;
 use awale_env::random::stream;
 use awale_env::{Game, VecEnv};
-use awale_net::{Model, Network, Simd};
+use awale_net::{Network, Simd};
 use awale_search::{BatchEvaluator, Evaluation, Minimax};
 use serde::Serialize;
 
@@ -50,7 +50,7 @@ pub struct Figures {
 pub fn measure(time: Duration) -> Result<Figures, Error> {
     let config = Config::parse(CONFIG)?;
     let (rules, threads) = (*config.rules(), rayon::current_num_threads());
-    let model = Model::random(rules, &config.hidden(), &mut stream(0, &[])).expect("valid widths");
+    let model = config.shape().random(&mut stream(0, &[])).expect("valid widths");
     let (self_play, never) = (SelfPlay::new(&config)?, AtomicBool::new(false));
     let samples = self_play.play(&model, 0..64, &never)?.samples;
 

@@ -2,13 +2,13 @@
 
 use awale_arena::Contender;
 use awale_env::random::stream;
-use awale_net::Model;
+use awale_net::{Model, Shape};
 
 use crate::{Config, Error, streams};
 
 pub(crate) fn random_model(config: &Config) -> Model {
     let rng = &mut stream(config.settings.seed, &[streams::WEIGHTS]);
-    Model::random(*config.rules(), &config.hidden(), rng).expect("the widths were checked")
+    config.shape().random(rng).expect("the widths were checked")
 }
 
 /// The weights that `network.start_from` names, if any.
@@ -21,8 +21,10 @@ pub(crate) fn borrowed_model(config: &Config) -> Result<Option<Model>, Error> {
     let contender = Contender::load(name).map_err(|error| refuse(error.to_string()))?;
     let model =
         contender.model_for(&rules).ok_or_else(|| refuse(format!("`{name}` has no model")))?;
-    Model::new(rules, model.layers().to_vec()).map(Some).map_err(|_| {
-        let [its, ours] = [model.rules(), &rules].map(|rules| rules.seeds_per_pit());
-        refuse(format!("`{name}` is for {its} seeds a pit, and these rules have {ours}"))
-    })
+    Model::new(Shape { rules, ..model.shape().clone() }, model.layers().to_vec()).map(Some).map_err(
+        |_| {
+            let [its, ours] = [model.rules(), &rules].map(|rules| rules.seeds_per_pit());
+            refuse(format!("`{name}` is for {its} seeds a pit, and these rules have {ours}"))
+        },
+    )
 }

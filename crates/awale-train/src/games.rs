@@ -3,10 +3,10 @@
 use awale_env::Rules;
 
 use crate::Error;
-use crate::sample::Sample;
+use crate::sample::{Sample, SampleV1};
 
 const MAGIC: &[u8; 8] = b"AWLGAMES";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// What is counted over a run of games. Whole numbers, so that any way of adding them agrees.
 #[derive(Clone, Copy, Debug)]
@@ -90,18 +90,23 @@ impl Games {
         let versioned = body.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
         let (version, rest) = versioned.ok_or_else(damaged)?;
         let version = u32::from_le_bytes(*version);
-        if version != FORMAT_VERSION {
+        if !(1..=FORMAT_VERSION).contains(&version) {
             return Err(Error::Run(format!(
                 "the games have format version {version}; upgrade awale"
             )));
         }
         let (counts, samples) = rest.split_at_checked(8 * COUNTS).ok_or_else(damaged)?;
-        let samples: &[Sample] = bytemuck::try_cast_slice(samples).map_err(|_| damaged())?;
-        if crc32fast::hash(body).to_le_bytes() != *checksum || !samples.iter().all(Sample::is_valid)
-        {
-            return Err(damaged());
-        }
+        let samples: Option<Vec<Sample>> = match version {
+            1 => bytemuck::try_cast_slice(samples)
+                .ok()
+                .and_then(|old| old.iter().map(SampleV1::migrate).collect()),
+            _ => bytemuck::try_cast_slice(samples).ok().map(<[_]>::to_vec),
+        };
+        let is_whole = crc32fast::hash(body).to_le_bytes() == *checksum;
+        let samples = samples
+            .filter(|all| is_whole && all.iter().all(Sample::is_valid))
+            .ok_or_else(damaged)?;
         let counts = std::array::from_fn(|index| u64::from_le_bytes(counts.as_chunks().0[index]));
-        Ok(Self { samples: samples.to_vec(), counts })
+        Ok(Self { samples, counts })
     }
 }

@@ -102,7 +102,7 @@ impl<'a> Training<'a> {
         let mut metrics = Metrics::default();
         metrics.push_progress(&self.progress);
         metrics.push("learning_rate", rate);
-        metrics.push_losses(&losses);
+        metrics.push_losses(model.shape().heads, &losses);
         metrics.push_games(&games);
         metrics.push("sims_per_s", sims_per_s.round());
         metrics.push("train_samples_per_s", samples_per_s.round());

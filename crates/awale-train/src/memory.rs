@@ -1,10 +1,9 @@
 //! Refuses a config that would not fit in memory, before any work starts.
 
-use awale_net::{Encoding, Model};
 use awale_run::Memory;
 
 use crate::config::DeviceKind;
-use crate::learner::{SIDE_HEADS, shards_of};
+use crate::learner::shards_of;
 use crate::sample::Sample;
 use crate::self_play::games_at_once;
 use crate::{Config, Error};
@@ -36,9 +35,7 @@ fn check_against(config: &Config, memory: f64) -> Result<(), Error> {
 /// Estimates in bytes, each with the key that drives it.
 fn needs(config: &Config) -> [(f64, &'static str); 5] {
     let settings = &config.settings;
-    let mut shapes =
-        Model::shapes(config.rules(), &config.hidden()).expect("the widths were checked");
-    shapes[settings.hidden.len()][1] += SIDE_HEADS;
+    let shapes = config.shape().layers().expect("the widths were checked");
     let sizes = || shapes.iter().map(|[inputs, outputs]| (inputs + 1) * outputs);
     // Weights and two moments, here and on their way to disk, and what a step works in.
     let mut weights = 14 * sizes().sum::<usize>();
@@ -46,7 +43,7 @@ fn needs(config: &Config) -> [(f64, &'static str); 5] {
     if settings.device == DeviceKind::Cpu {
         weights += shards_of(settings.batch_size as usize) * sizes().skip(1).sum::<usize>();
     } else {
-        activations += 2 * Encoding::SLOTS * shapes[0][1];
+        activations += 2 * config.shape().encoding().slots() * shapes[0][1];
     }
 
     let sample = size_of::<Sample>() as f64;

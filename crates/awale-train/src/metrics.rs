@@ -1,3 +1,5 @@
+use awale_net::Head;
+
 use crate::Games;
 use crate::games::Count;
 use crate::learner::Losses;
@@ -40,9 +42,8 @@ impl Metrics {
         self.push("samples", progress.samples as f64);
     }
 
-    pub(crate) fn push_losses(&mut self, losses: &Losses) {
-        self.push("policy_loss", losses.policy);
-        self.push("value_loss", losses.value);
+    pub(crate) fn push_losses(&mut self, heads: &[Head], losses: &Losses) {
+        heads.iter().zip(losses.heads).for_each(|(head, loss)| self.push(loss_column(head), loss));
         self.push("policy_entropy", losses.entropy);
     }
 
@@ -52,6 +53,10 @@ impl Metrics {
             self.push(column, games.count(count) as f64 / games.len() as f64);
         }
     }
+}
+
+pub(crate) fn loss_column(head: &Head) -> String {
+    format!("{}_loss", head.name)
 }
 
 const GAME_COLUMNS: [(&str, Count); 7] = [

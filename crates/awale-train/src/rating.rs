@@ -16,7 +16,7 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Settings;
-use crate::store::{Progress, Snapshot};
+use crate::store::Progress;
 use crate::{Config, Error, streams};
 
 pub(crate) const COLUMNS: [&str; 3] = ["elo", "elo_low", "elo_high"];
@@ -37,6 +37,9 @@ const FULL_SIMULATIONS: u64 = 16;
 const MOST_GAMES: u64 = 2400;
 /// Fewer in a match say too little of their own variance.
 const FEWEST_GAMES_EACH: u64 = 20;
+
+/// The player's number of a model that a run started from: it is the first milestone.
+const START: usize = 1;
 
 /// An earlier self, whose file is in `resume/`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,19 +85,19 @@ impl History {
         newest.map(|milestone| milestone.model).chain(self.best.map(|best| best.model))
     }
 
-    /// Rates the model of `snapshot` if it is evaluated or is a milestone. The rating of an evaluated
-    /// one goes into its metrics.
+    /// Rates a model if it is evaluated or is a milestone, and gives the metrics of an evaluated one.
     pub fn rate(
         &mut self,
-        snapshot: &mut Snapshot,
+        progress: &Progress,
+        model: &Model,
+        is_evaluated: bool,
         config: &Config,
         load: impl Fn(Saved) -> Result<Model, Error>,
         stop: &Arc<AtomicBool>,
-    ) -> Result<(), Error> {
-        let Snapshot { progress, ref model, is_evaluated, .. } = *snapshot;
+    ) -> Result<Option<[(&'static str, f64); 3]>, Error> {
         let is_milestone = self.is_milestone(progress.games, is_evaluated);
         if config.settings.evaluate_every == 0 || !(is_evaluated || is_milestone) {
-            return Ok(());
+            return Ok(None);
         }
         let bare = |model| Contender::of_model("self", model, &SearchOptions::simulations(0));
         let (agent, rivals) = (bare(model.clone())?, self.rivals());
@@ -120,13 +123,9 @@ impl History {
 
         let checksum = crc32fast::hash(&model.to_bytes());
         let Rating { elo, interval: [low, high], .. } =
-            self.enter(&progress, checksum, meetings, is_evaluated);
-        if is_evaluated {
-            for (column, value) in COLUMNS.into_iter().zip([elo, low, high]) {
-                snapshot.metrics.push(column, hundredths(value) as f64 / 100.0);
-            }
-        }
-        Ok(())
+            self.enter(progress, checksum, meetings, is_evaluated);
+        let values = [elo, low, high].map(|value| hundredths(value) as f64 / 100.0);
+        Ok(is_evaluated.then(|| std::array::from_fn(|index| (COLUMNS[index], values[index]))))
     }
 
     fn games_at_milestone(&self) -> u64 {
@@ -153,7 +152,13 @@ impl History {
         let (ratings, newest) = (self.fit(None), self.milestones.len());
         let kept = newest.saturating_sub(KEPT_MILESTONES) + 1..=newest;
         let is_a_match = |&player: &usize| ratings[player].elo > ratings[newest].elo - OUTCLASSED;
-        [0].into_iter().chain(kept).filter(is_a_match).collect()
+        // Only a match with it can show that the model which the run started from was bettered.
+        let start = Some(START).filter(|_| self.start_is_best() && !kept.contains(&START));
+        [0].into_iter().filter(is_a_match).chain(start).chain(kept.filter(is_a_match)).collect()
+    }
+
+    fn start_is_best(&self) -> bool {
+        self.best.is_some_and(|best| best.model.iteration == 0)
     }
 
     /// Takes in the matches of a model, and gives its rating.
@@ -165,13 +170,18 @@ impl History {
         is_evaluated: bool,
     ) -> Rating {
         bound_a_sweep(&mut meetings);
-        let rating = self.fit(Some(&meetings)).pop().expect("the newcomer's");
+        let mut ratings = self.fit(Some(&meetings));
+        let rating = ratings.pop().expect("the newcomer's");
+        let to_beat = match self.start_is_best() {
+            true => Some(hundredths(ratings[START].elo)),
+            false => self.best.map(|best| best.centi_elo),
+        };
         let (model, games) = (Saved { iteration: progress.iteration, checksum }, progress.games);
         if self.is_milestone(games, is_evaluated) {
             self.milestones.push(Milestone { model, games, meetings });
         }
         let centi_elo = hundredths(rating.elo);
-        if is_evaluated && self.best.is_none_or(|best| centi_elo > best.centi_elo) {
+        if is_evaluated && to_beat.is_none_or(|best| centi_elo > best) {
             let replaces = self.best.map(|best| best.model.checksum);
             self.best = Some(Best { model, replaces, centi_elo });
         }

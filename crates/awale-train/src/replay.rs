@@ -65,12 +65,15 @@ impl Replay {
 #[cfg(test)]
 mod tests {
     use awale_env::{Moves, Rules};
+    use awale_search::Forecast;
 
     use super::*;
 
     #[test]
     fn the_window_keeps_the_newest_samples_and_knows_their_rounds() {
-        let sample = |n: i32| Sample::new(Rules::AWALE.start(), Moves::ALL, [0.0; 6], n as f32);
+        let sample = |n: i32| {
+            Sample::new(Rules::AWALE.start(), Moves::ALL, [0.0; 6], 0.0, Forecast::of_end(n))
+        };
         let mut replay = Replay::default();
         for (round, size, kept, rounds) in
             [(0..4, 9, 0..4, 1), (4..8, 5, 3..8, 2), (8..10, 6, 4..10, 2), (10..20, 3, 17..20, 1)]

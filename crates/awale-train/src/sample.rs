@@ -1,45 +1,54 @@
 use awale_env::{BOARD_LEN, Moves, Position, ROW, Side};
+use awale_net::{Activation, Head};
+use awale_search::Forecast;
 use bytemuck::{Pod, Zeroable};
 
-/// A position and what to learn from it. Its 32 bytes are the same in memory, on disk and between
-/// machines.
+/// A position and what each head should learn of it. Its bytes are the same in memory, on disk and
+/// between machines.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Sample {
     board: [u8; BOARD_LEN],
     legal: u8,
-    /// [`Sample::gain`] in eighths of a seed, plus 128, or 0 if it is unknown.
-    gain: u8,
-    /// Shares of 65,535, little-endian.
-    policy: [[u8; 2]; ROW],
-    /// A little-endian `f32`.
-    value: [u8; 4],
+    /// For each output, a little-endian `i16` of its [`STEPS`].
+    targets: [[u8; 2]; Head::OUTPUTS],
 }
 
-impl Sample {
-    pub fn new(position: Position, legal: Moves, policy: [f32; ROW], value: f32) -> Self {
-        Self {
-            board: position.board(),
-            legal: legal.bits(),
-            gain: 0,
-            policy: policy.map(|share| ((share * f32::from(u16::MAX) + 0.5) as u16).to_le_bytes()),
-            value: value.to_le_bytes(),
+/// What a stored 1 is worth in each output's target: as little as its range allows.
+const STEPS: [f32; Head::OUTPUTS] = {
+    let (mut steps, mut index) = ([1.0 / i16::MAX as f32; Head::OUTPUTS], 0);
+    while index < Head::ALL.len() {
+        if let Head { activation: Activation::Seeds, start, .. } = Head::ALL[index] {
+            steps[start] = 1.0 / 128.0 / Activation::SEEDS;
         }
+        index += 1;
     }
+    steps
+};
 
-    /// The same with a [`Sample::gain`], cut to about 16 seeds either way.
-    pub fn with_gain(self, seeds: f32) -> Self {
-        Self { gain: ((seeds * 8.0 + 128.5) as u8).max(1), ..self }
-    }
-
-    /// The seeds that the mover went on to win, less the opponent's, with later ones counting less.
-    pub fn gain(&self) -> Option<f32> {
-        (self.gain != 0).then(|| (f32::from(self.gain) - 128.0) / 8.0)
+impl Sample {
+    pub fn new(
+        position: Position,
+        legal: Moves,
+        policy: [f32; ROW],
+        value: f32,
+        Forecast { draw, lead }: Forecast,
+    ) -> Self {
+        let mut targets = [0.0; Head::OUTPUTS];
+        targets[Head::POLICY.outputs()].copy_from_slice(&policy);
+        targets[Head::VALUE.start] = value;
+        targets[Head::DRAW.start] = draw;
+        targets[Head::GAIN.start] = (lead - position.lead() as f32) / Activation::SEEDS;
+        let store = |output: usize| {
+            let steps = targets[output] / STEPS[output];
+            ((steps + 0.5f32.copysign(steps)) as i16).to_le_bytes()
+        };
+        Self { board: position.board(), legal: legal.bits(), targets: std::array::from_fn(store) }
     }
 
     /// Whether bytes from outside make a sample at all.
     pub fn is_valid(&self) -> bool {
-        Position::from_board(self.board, Side::South).is_some() && self.value().abs() <= 1.0
+        Position::from_board(self.board, Side::South).is_some()
     }
 
     pub fn position(&self) -> Position {
@@ -50,11 +59,36 @@ impl Sample {
         Moves::from_bits(self.legal)
     }
 
-    pub fn policy(&self) -> [f32; ROW] {
-        self.policy.map(|share| f32::from(u16::from_le_bytes(share)) / f32::from(u16::MAX))
+    /// What each output should be, after its head's activation. Seeds are in the outputs' own unit.
+    #[inline(always)]
+    pub fn targets(&self) -> [f32; Head::OUTPUTS] {
+        std::array::from_fn(|at| f32::from(i16::from_le_bytes(self.targets[at])) * STEPS[at])
     }
+}
 
-    pub fn value(&self) -> f32 {
-        f32::from_le_bytes(self.value)
+/// A sample in version 1 of the games' format. Only models without forecasts learn from those.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct SampleV1 {
+    board: [u8; BOARD_LEN],
+    legal: u8,
+    unused: u8,
+    /// Shares of 65,535.
+    policy: [[u8; 2]; ROW],
+    value: [u8; 4],
+}
+
+impl SampleV1 {
+    pub fn migrate(&self) -> Option<Sample> {
+        let position = Position::from_board(self.board, Side::South)?;
+        let policy = self.policy.map(|share| f32::from(u16::from_le_bytes(share)) / 65_535.0);
+        let value = Some(f32::from_le_bytes(self.value)).filter(|value| value.abs() <= 1.0)?;
+        Some(Sample::new(
+            position,
+            Moves::from_bits(self.legal),
+            policy,
+            value,
+            Forecast::default(),
+        ))
     }
 }

@@ -49,7 +49,7 @@ impl Trainer {
     pub fn start(mut config: Config, folder: &Path) -> Result<Self, Error> {
         let borrowed = borrowed_model(&config)?;
         if let Some(model) = &borrowed {
-            config.set_hidden(&model.hidden());
+            config.set_shape(model.shape());
         }
         // The checks come before any weights are allocated, and before the folder is made.
         let work = Some(Work::new(&config)?);
@@ -61,14 +61,15 @@ impl Trainer {
     /// The run in `folder` under `config`, or a new one if the folder holds none.
     ///
     /// The seed, the rules, the network and `learner.muon` must be the run's own. Other keys can
-    /// change.
-    pub fn resume(mut config: Config, folder: &Path) -> Result<Self, Error> {
+    /// change, and those that `config` was not given [keep the run's values](Config::continuing).
+    pub fn resume(config: Config, folder: &Path) -> Result<Self, Error> {
         let Some(mut store) = Store::reopen(folder)? else {
             return Self::start(config, folder);
         };
         let state = &mut store.state;
+        let mut config = config.continuing(&state.config);
         if !config.settings.start_from.is_empty() {
-            config.set_hidden(&state.model.hidden());
+            config.set_shape(state.model.shape());
         }
         let (changes, mut work) = (allowed_changes(state, &config)?, None);
         if !(state.is_finished_under(&state.config) && state.is_finished_under(&config)) {
@@ -128,7 +129,8 @@ impl Trainer {
         &self.store.state.model
     }
 
-    /// The iteration of `best.safetensors`: the evaluated one with the highest rating so far.
+    /// The iteration of `best.safetensors`: the evaluated one with the highest rating so far. 0 is
+    /// the model of `network.start_from`.
     pub fn best_iteration(&self) -> Option<u64> {
         self.store.history().best.map(|best| best.model.iteration)
     }

@@ -4,11 +4,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
+use awale_net::Head;
+
 use crate::evaluation::Evaluation;
 use crate::iteration::Training;
 use crate::learner::Learner;
+use crate::metrics::loss_column;
+use crate::rating::History;
 use crate::replay::Replay;
-use crate::store::Store;
+use crate::store::{Snapshot, State, Store};
 use crate::{Config, Error, Event, GameSource, SelfPlay, Stop, memory, rating};
 
 pub(crate) struct Work {
@@ -34,8 +38,9 @@ pub(crate) fn train(
     observe: &mut dyn FnMut(Event<'_>),
 ) -> Result<Stop, Error> {
     let (mut replay, size) = (Replay::default(), store.state.progress.window_samples as usize);
-    let columns: Vec<String> =
-        work.evaluation.columns().chain(rating::COLUMNS.map(str::to_owned)).collect();
+    let losses = store.state.model.shape().heads[Head::MAIN.len()..].iter().map(loss_column);
+    let columns = losses.chain(work.evaluation.columns()).chain(rating::COLUMNS.map(str::to_owned));
+    let columns: Vec<String> = columns.collect();
     let warnings = store.begin(&columns, |games| replay.push(&games.samples, size))?;
     warnings.iter().for_each(|warning| observe(Event::Warning(warning)));
 
@@ -53,6 +58,13 @@ fn run(
     stop: &Arc<AtomicBool>,
     observe: &mut dyn FnMut(Event<'_>),
 ) -> Result<Stop, Error> {
+    let State { config, progress, model, .. } = &store.state;
+    if progress.iteration == 0 && !config.settings.start_from.is_empty() {
+        let mut history = History::default();
+        if history.rate(progress, model, true, config, |s| store.load_self(s), stop)?.is_some() {
+            store.save_start(history)?.iter().for_each(|warning| observe(Event::Warning(warning)));
+        }
+    }
     let next = |training: &mut Training| training.end().is_none().then(|| training.iterate(stop));
     let mut unsaved = next(&mut training);
     while let Some(mut snapshot) = unsaved.transpose()? {
@@ -67,7 +79,10 @@ fn run(
                     evaluation.measure(&snapshot.model, stop, &mut snapshot.metrics)?;
                 }
                 let mut history = store.history().clone();
-                history.rate(&mut snapshot, &store.state.config, |s| store.load_self(s), stop)?;
+                let Snapshot { progress, model, is_evaluated, metrics, .. } = &mut snapshot;
+                let (config, load) = (&store.state.config, |saved| store.load_self(saved));
+                let rated = history.rate(progress, model, *is_evaluated, config, load, stop)?;
+                rated.into_iter().flatten().for_each(|(column, elo)| metrics.push(column, elo));
                 let metrics = snapshot.metrics.clone();
                 // On a thread of its own, since it mostly waits for the disk.
                 Ok::<_, Error>((metrics, scope.spawn(|| store.save(snapshot, history))))

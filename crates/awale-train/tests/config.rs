@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use awale_env::Rules;
-use awale_train::Config;
+use awale_train::{BUILT_IN_CONFIGS, Config};
 
 const FILE: &str = "seed = 7 # café\n\n[rules]\nmax_capture_pits = 5\npreset = \"abapa\"\n";
 
@@ -34,6 +34,37 @@ fn the_last_set_wins_and_a_preset_resets_only_the_files_options() {
     assert_eq!(rules(&with(&["rules.cycle=split", "rules.preset=awale"])), "awale:cycle=split");
     assert_eq!(rules(&with(&["rules=awale:cycle=split"])), "awale:cycle=split");
     assert_eq!(with(&["iterations=0", "iterations=1e3"]).iterations(), 1000);
+}
+
+#[test]
+fn the_defaults_are_the_quick_config() {
+    assert_eq!(Config::named("quick", BUILT_IN_CONFIGS).unwrap(), Config::default());
+}
+
+#[test]
+fn a_start_from_a_model_gets_a_low_rate_unless_the_user_gives_one() {
+    let rate = |config: Config, changes: &[&str]| {
+        config.with(changes).unwrap().get("learner.learning_rate")
+    };
+    let (from, file) = ("network.start_from=builtin", |text| Config::parse(text).unwrap());
+    let abapa = Config::named("abapa", BUILT_IN_CONFIGS).unwrap();
+    for (found, expected) in [
+        (rate(abapa.clone(), &[from]), "0.0002"),
+        (rate(file("network.start_from = 'builtin'"), &[]), "0.0002"),
+        (rate(abapa, &["learner.learning_rate=0.5", from]), "0.5"),
+        (rate(file("learner.learning_rate = 0.5"), &[from]), "0.5"),
+    ] {
+        assert_eq!(found.unwrap(), expected);
+    }
+    let afresh = file("network.start_from = 'builtin'").with(&["network.start_from="]).unwrap();
+    assert_eq!(afresh, Config::default());
+}
+
+#[test]
+fn a_file_with_the_key_of_the_side_heads_opens_and_setting_it_is_refused() {
+    assert_eq!(Config::parse("[learner]\nside_weight = 1.0").unwrap(), Config::default());
+    let refusal = Config::default().with(&["learner.side_weight=1"]).unwrap_err();
+    assert!(refusal.to_string().contains("is gone with the side heads"), "{refusal}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use awale_env::random::stream;
-use awale_net::{Layer, Model};
+use awale_net::{Layer, Model, Shape};
 use awale_train::{Config, Error, GameSource, Games, Metrics, SelfPlay, Stop, Trainer};
 use rand::RngExt;
 
@@ -54,7 +54,8 @@ fn stopping_after_every_iteration_changes_nothing() {
         &[][..],
         &["search.algorithm=puct", "rules=awari:seeds_per_pit=2"],
         &["network.hidden=24,8,12", "self_play.endgame_starts=0.5"],
-        &["learner.side_weight=1", "learner.first_layer_boost=3", "search.prior_weight=0.7"],
+        &["network.lookahead=0", "learner.first_layer_boost=1", "search.prior_weight=1"],
+        &["network.start_from=builtin", "rules.over_limit=none"],
         &["replay.max_samples=700", "replay.fraction=1"],
         &["replay.max_samples=2500", "replay.fraction=1"],
     ] {
@@ -97,6 +98,28 @@ fn a_run_can_start_from_a_model_for_other_rules_and_resume_without_it() {
     drop(source);
     let longer = config.with(&["iterations=7"]).unwrap();
     assert_eq!(finish(Trainer::resume(longer, folder.path()).unwrap()).hidden(), [5, 3]);
+}
+
+#[test]
+fn the_model_that_a_run_starts_from_stays_the_best_until_it_is_beaten() {
+    let folder = tempfile::tempdir().unwrap();
+    let config =
+        tiny(&["network.start_from=builtin", "learner.learning_rate=0.3", "evaluation.games=40"]);
+    let mut trainer = Trainer::start(config, folder.path()).unwrap();
+    let start = trainer.model().clone();
+    trainer.run(&Arc::default(), |_| ()).unwrap();
+    assert_eq!(trainer.best_iteration(), Some(0));
+    assert_eq!(Model::load(folder.path().join("best.safetensors")).unwrap(), start);
+
+    let (weak, run) = (folder.path().join("weak.safetensors"), folder.path().join("run"));
+    let untrained = Model::random(*start.rules(), &[16], &mut stream(0, &[])).unwrap();
+    fs::write(&weak, untrained.to_bytes()).unwrap();
+    let from = format!("network.start_from={}", weak.display());
+    let changes =
+        [&from, "learner.learning_rate=0.01", "self_play.games=60", "evaluation.games=100"];
+    let mut trainer = Trainer::start(tiny(&changes), &run).unwrap();
+    trainer.run(&Arc::default(), |_| ()).unwrap();
+    assert!(trainer.best_iteration() > Some(0));
 }
 
 /// Plays each game apart, and passes it through bytes as a cluster would.
@@ -190,7 +213,8 @@ fn a_loss_that_is_not_finite_writes_no_model() {
     let folder = tempfile::tempdir().unwrap();
     let (source, run) = (folder.path().join("huge.safetensors"), folder.path().join("run"));
     let layer = |inputs, outputs| Layer::new(vec![1e30; inputs * outputs], vec![0.0; outputs]);
-    let huge = Model::new(Default::default(), vec![layer(364, 2), layer(2, 7)]).unwrap();
+    let huge =
+        Model::new(Shape::new(Default::default(), &[2]), vec![layer(604, 2), layer(2, 9)]).unwrap();
     fs::write(&source, huge.to_bytes()).unwrap();
     let config = tiny(&[&format!("network.start_from={}", source.display())]);
     let stopped = Trainer::start(config, &run).unwrap().run(&Arc::default(), |_| ());
@@ -218,7 +242,7 @@ fn resume_stored(folder: &Path) -> Result<Stop, Error> {
 
 #[test]
 fn a_run_of_each_version_resumes() {
-    for folder in [1, 2, 3].map(stored_run) {
+    for folder in [1, 2, 3, 4].map(stored_run) {
         let before = fs::read_to_string(folder.path().join("metrics.csv")).unwrap();
         assert_eq!(resume_stored(folder.path()).unwrap(), Stop::Finished);
         let after = fs::read_to_string(folder.path().join("metrics.csv")).unwrap();
@@ -228,6 +252,25 @@ fn a_run_of_each_version_resumes() {
         let run = awale_run::RunFolder::new(folder.path());
         assert!(run.read_metrics().unwrap().column("elo").nth(2).unwrap().is_some());
         Model::load(run.best()).unwrap();
+    }
+}
+
+#[test]
+fn a_stored_run_keeps_what_it_was_trained_with_for_the_keys_that_nobody_gives() {
+    for (version, prior_weight) in [(1, "1.0"), (3, "0.7")] {
+        let folder = stored_run(version);
+        let stored = Trainer::stored_config(folder.path()).unwrap().unwrap();
+        let values =
+            ["network.lookahead", "search.prior_weight"].map(|key| stored.get(key).unwrap());
+        assert_eq!(values, ["0", prior_weight]);
+
+        fs::write(folder.path().join("config.toml"), "max_seconds = 1e-9").unwrap();
+        assert_eq!(Trainer::stored_config(folder.path()).unwrap().unwrap(), stored);
+        let trainer =
+            Trainer::resume(Config::parse("iterations = 4").unwrap(), folder.path()).unwrap();
+        let changed = Vec::from_iter(trainer.changes().iter().map(|[key, ..]| key));
+        assert_eq!(changed, ["iterations", "max_seconds"]);
+        assert!(!finish(trainer).shape().has_forecast());
     }
 }
 
@@ -261,7 +304,7 @@ fn games_under_other_rules_are_refused_by_a_state_of_any_version() {
     let model = Model::random(*config.rules(), &[4], &mut stream(0, &[])).unwrap();
     let games = SelfPlay::new(&config).unwrap().play(&model, 0..1, &AtomicBool::new(false));
     let bytes = games.unwrap().to_bytes();
-    for folder in [1, 2, 3].map(stored_run) {
+    for folder in [1, 2, 3, 4].map(stored_run) {
         fs::write(folder.path().join("resume/games-000002.bin"), &bytes).unwrap();
         assert!(matches!(resume_stored(folder.path()), Err(Error::ForeignGames(_))));
     }
@@ -269,7 +312,7 @@ fn games_under_other_rules_are_refused_by_a_state_of_any_version() {
 
 #[test]
 fn damaged_games_are_refused_or_read_back_as_they_are() {
-    let whole = include_bytes!("data/run-v1/resume/games-000001.bin");
+    let whole = include_bytes!("data/run-v4/resume/games-000002.bin");
     let (rng, mut accepted) = (&mut stream(0, &[]), 0);
     for _ in 0..3000 {
         let (mut bytes, place) = (whole.to_vec(), rng.random_range(4..whole.len()));

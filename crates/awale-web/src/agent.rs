@@ -1,5 +1,5 @@
-use awale_env::Outcome;
 use awale_env::random::{Stream, stream};
+use awale_env::{Outcome, Rules};
 use awale_net::{Model, Network};
 use awale_search::{Evaluator, Mcts, Puct};
 use serde_json::json;
@@ -15,6 +15,8 @@ const TREE_BYTES: usize = 48 << 20;
 pub struct RawAgent {
     rules: String,
     network: Network,
+    /// Those by which the network now looks ahead.
+    rules_in_play: Rules,
     search: Mcts,
     rng: Stream,
 }
@@ -29,7 +31,13 @@ impl RawAgent {
         let mut search = Mcts::new(Puct::default());
         search.set_memory_limit(TREE_BYTES);
         let (rules, network) = (model.rules().to_string(), Network::new(&model));
-        Ok(Self { rules, network, search, rng: stream(seed.into(), &[]) })
+        Ok(Self {
+            rules,
+            network,
+            rules_in_play: *model.rules(),
+            search,
+            rng: stream(seed.into(), &[]),
+        })
     }
 
     /// The rules that it was trained under.
@@ -37,11 +45,14 @@ impl RawAgent {
         self.rules.clone()
     }
 
-    /// The network's own policy and value, as JSON.
+    /// The network's own view, as JSON.
     pub fn evaluate(&mut self, game: &RawGame) -> String {
+        self.follow(game);
         let evaluation = self.network.evaluate(game.0.position());
         let policy = evaluation.priors(game.0.legal_moves());
-        json!({"policy": policy, "value": evaluation.value}).to_string()
+        let (value, forecast) = (evaluation.value, evaluation.forecast);
+        let (wdl, lead) = forecast.map(|forecast| (forecast.wdl(value), forecast.lead)).unzip();
+        json!({"policy": policy, "value": value, "wdl": wdl, "lead": lead}).to_string()
     }
 
     /// Forgets the tree.
@@ -58,6 +69,7 @@ impl RawAgent {
         temperature: f32,
         in_bursts: bool,
     ) -> Result<String, JsError> {
+        self.follow(game);
         let Self { search, network, rng, .. } = self;
         let mut puct = Puct::default();
         puct.temperature = temperature;
@@ -71,9 +83,18 @@ impl RawAgent {
         let decision = json!({
             "move": decision.best.letter(game.0.mover()),
             "value": decision.value,
+            "lead": decision.forecast.map(|forecast| forecast.lead),
             "proof": decision.proof.map(Outcome::name),
             "simulations": decision.simulations,
         });
         Ok(decision.to_string())
+    }
+}
+
+impl RawAgent {
+    fn follow(&mut self, RawGame(game): &RawGame) {
+        if std::mem::replace(&mut self.rules_in_play, *game.rules()) != *game.rules() {
+            self.network = self.network.under(game.rules());
+        }
     }
 }

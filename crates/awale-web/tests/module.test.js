@@ -56,13 +56,22 @@ test("the network agrees with the native code", () => {
   for (const { file, rules, positions } of nativeAnswers("models.json")) {
     const agent = new Agent({ model: readFileSync(answerPath(file)) });
     assert.equal(agent.rules, rules);
-    for (const { fen, policy, value } of positions) {
+    for (const { fen, policy, value, wdl, lead } of positions) {
       const ours = agent.evaluate(new Game(rules, fen));
       const errors = [ours.value - value, ...policy.map((share, pit) => ours.policy[pit] - share)];
+      if (wdl) errors.push((ours.lead - lead) / 10, ...wdl.map((chance, at) => ours.wdl[at] - chance));
+      else assert.deepEqual([ours.wdl, ours.lead], [null, null]);
       assert.ok(errors.every((error) => Math.abs(error) < 2e-5), `${file} at ${fen}: ${errors}`);
     }
     agent.free();
   }
+});
+
+test("a majority is a proven win where play goes on, and the most seeds come first", () => {
+  const game = new Game("abapa:stop_at_majority=false", "1-1-0-0-0-5-1-2-1-2-1-4-26-4-S");
+  const prospects = new Agent().analyze(game, { simulations: 600 });
+  assert.ok(prospects.every(({ chance, proven }) => chance === 1 && proven));
+  assert.deepEqual([prospects[0].move, new Agent().bestMove(game, { simulations: 600 })], ["F", "F"]);
 });
 
 test("the search finds a forced win, and leaves the game as it was", () => {

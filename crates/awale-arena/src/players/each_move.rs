@@ -37,7 +37,8 @@ pub(crate) fn search_each_move(
         };
         let (value, proof) = (-reply.value, reply.proof.map(|proof| -proof));
         let visits = reply.moves.iter().map(|view| view.visits).sum();
-        views.push(MoveAnalysis { visits, ..MoveAnalysis::new(game, pit, value, proof) });
+        let forecast = reply.forecast().map(|forecast| -forecast);
+        views.push(MoveAnalysis { visits, forecast, ..MoveAnalysis::new(game, pit, value, proof) });
         lines.push(Analysis {
             best: pit,
             value,
@@ -51,9 +52,15 @@ pub(crate) fn search_each_move(
 
     let nodes = lines.iter().map(|line| line.nodes).fold(0, u64::saturating_add);
     let is_settled = lines.iter().all(|line| line.proof.is_some());
-    // Of equal values, a proven win comes first, and the shortest of those.
+    // Of equal values, a proven win comes first: the largest where play goes on, and then the shortest.
     let rank = |line: &Analysis| {
-        (line.proof == Some(Outcome::Win)).then_some(std::cmp::Reverse(line.line.len()))
+        let is_won = line.proof == Some(Outcome::Win);
+        let seeds = line.lead.filter(|_| line.draw.is_some()).map(|lead| lead.round() as i32);
+        (
+            is_won,
+            seeds.filter(|_| !game.rules().stop_at_majority()),
+            is_won.then_some(std::cmp::Reverse(line.line.len())),
+        )
     };
     let best =
         lines.into_iter().max_by(|a, b| a.value.total_cmp(&b.value).then(rank(a).cmp(&rank(b))));

@@ -108,6 +108,7 @@ impl Player for MinimaxPlayer {
         Ok(Analysis {
             best: found.best,
             value: value(found.score),
+            draw: None,
             lead: Some(found.score.lead() as f32),
             proof: found.score.forced(),
             line: found.line,

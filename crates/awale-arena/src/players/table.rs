@@ -121,11 +121,14 @@ impl<P: Player> Player for Advised<P> {
         if let Some(proof) = proof {
             let exact = self.table.bounds(game.position()).and_then(Bounds::exact);
             let lead = exact.filter(|_| is_whole).map(|gain| game.position().lead() + gain);
-            analysis.lead = lead.filter(|&lead| Outcome::of_lead(lead) == proof).map(|l| l as f32);
+            let lead = lead.filter(|&lead| Outcome::of_lead(lead) == proof).map(|lead| lead as f32);
+            analysis.lead = lead.or(analysis.forecast().map(|forecast| forecast.lead));
         }
         for view in &mut analysis.moves {
             if let Some((_, verdict)) = verdicts.iter().find(|(pit, _)| *pit == view.pit) {
                 view.proof = verdict.outcome().or(view.proof);
+                view.forecast =
+                    view.forecast.map(|guess| view.proof.map_or(guess, |proof| guess.given(proof)));
                 view.few_visits &= view.proof.is_none();
                 view.value = view.value.clamp(verdict.at_least.value(), verdict.at_most.value());
             }

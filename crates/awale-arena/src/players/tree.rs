@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 use awale_env::random::{Stream, stream};
 use awale_env::{Game, Move, Moves, Outcome, Rules, Side, Status};
 use awale_net::{Model, Network};
-use awale_search::{Algorithm, Cached, Decision, Evaluator, Gumbel, Level, Mcts, Puct, Rollout};
+use awale_search::{
+    Algorithm, Cached, Decision, Evaluator, Forecast, Gumbel, Level, Mcts, Puct, Rollout,
+};
 use rand::SeedableRng;
 
 use super::table::Advice;
@@ -125,9 +127,10 @@ impl ModelFactory {
 
 impl PlayerFactory for ModelFactory {
     fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error> {
-        let network = Cached::new(self.network.clone(), CACHED_POSITIONS);
+        let network = Cached::new(self.network.under(rules), CACHED_POSITIONS);
         let mut player = TreePlayer::new(network, self.settings.clone(), |_, _| ());
-        player.for_clock = Some(self.rounded.get_or_init(|| Network::rounded(&self.model)).clone());
+        player.for_clock =
+            Some(self.rounded.get_or_init(|| Network::rounded(&self.model)).under(rules));
         self.settings.table.advise(player, rules)
     }
 
@@ -143,8 +146,8 @@ impl PlayerFactory for ModelFactory {
         self.settings.company(None)
     }
 
-    fn network(&self, _: &Rules) -> Option<AnyNetwork> {
-        Some(AnyNetwork::new(self.network.clone()))
+    fn network(&self, rules: &Rules) -> Option<AnyNetwork> {
+        Some(AnyNetwork::new(self.network.under(rules)))
     }
 }
 
@@ -201,11 +204,14 @@ impl<E: Evaluator + Send> TreePlayer<E> {
             (request.moves_in(game), self.evaluator.evaluate(game.position()));
         let best = evaluation.best(moves).ok_or(Error::GameOver)?;
         let priors = evaluation.priors(game.legal_moves());
-        let views = moves.iter().filter(|_| request.every_move).map(|pit| MoveAnalysis {
-            prior: priors[pit.index()],
-            ..MoveAnalysis::new(game, pit, self.value_after(game, pit), None)
+        let views = moves.iter().filter(|_| request.every_move).map(|pit| {
+            let (value, forecast) = self.guess_after(game, pit);
+            let view = MoveAnalysis::new(game, pit, value, None);
+            MoveAnalysis { prior: priors[pit.index()], forecast, ..view }
         });
-        Ok(Analysis { value: evaluation.value, moves: views.collect(), ..Analysis::of_move(best) })
+        let analysis =
+            Analysis { value: evaluation.value, moves: views.collect(), ..Analysis::of_move(best) };
+        Ok(analysis.with_forecast(evaluation.forecast))
     }
 
     fn share_out(
@@ -216,8 +222,14 @@ impl<E: Evaluator + Send> TreePlayer<E> {
     ) -> Result<Analysis, Error> {
         let mut analysis = search_each_move(self, game, request, budget)?;
         let priors = self.evaluator.evaluate(game.position()).priors(game.legal_moves());
-        analysis.moves.iter_mut().for_each(|view| view.prior = priors[view.pit.index()]);
-        Ok(analysis)
+        for view in &mut analysis.moves {
+            view.prior = priors[view.pit.index()];
+            // A move that ends the game had no search.
+            view.forecast = view.forecast.or_else(|| self.guess_after(game, view.pit).1);
+        }
+        let best = analysis.moves.iter().find(|view| view.pit == analysis.best);
+        let forecast = best.and_then(|view| view.forecast);
+        Ok(analysis.with_forecast(forecast))
     }
 
     fn search(
@@ -235,20 +247,23 @@ impl<E: Evaluator + Send> TreePlayer<E> {
         let line = self.search.principal_variation(decision.best);
         let moves = self.search.root_moves().into_iter().filter_map(|stats| {
             let (pit, prior, visits, proof) = (stats.pit, stats.prior, stats.visits, stats.proof);
-            let value =
-                stats.value.or_else(|| request.every_move.then(|| self.value_after(game, pit)))?;
-            Some(MoveAnalysis { pit, prior, visits, value, proof, few_visits: false })
+            let found = stats.value.map(|value| (value, stats.forecast));
+            let (value, forecast) =
+                found.or_else(|| request.every_move.then(|| self.guess_after(game, pit)))?;
+            Some(MoveAnalysis { pit, prior, visits, value, forecast, proof, few_visits: false })
         });
-        Ok(Analysis {
+        let analysis = Analysis {
             best: decision.best,
             value: decision.value,
+            draw: None,
             lead: None,
             proof: decision.proof,
             moves: moves.collect(),
             depth: line.len() as u32,
             line,
             nodes,
-        })
+        };
+        Ok(analysis.with_forecast(decision.forecast))
     }
 
     /// Grows the tree within `budget`, and gives the simulations made.
@@ -257,7 +272,11 @@ impl<E: Evaluator + Send> TreePlayer<E> {
         let (most, time_is_up) = (budget.nodes.unwrap_or(u64::MAX), request.timer(budget.time));
         let (mut nodes, is_racing) = (0, budget.nodes.is_none() && !self.settings.is_gumbel);
         loop {
-            let plan = budget.nodes.unwrap_or(nodes + FIRST_PLAN);
+            let plan = if self.settings.is_gumbel && budget.nodes.is_none() {
+                nodes + FIRST_PLAN
+            } else {
+                most
+            };
             let plan = u32::try_from(plan.min(most - nodes)).unwrap_or(u32::MAX);
             let decision = match for_clock.as_mut().filter(|_| is_racing) {
                 Some(network) => search.search_in_bursts(game, network, plan, rng, &time_is_up),
@@ -270,13 +289,21 @@ impl<E: Evaluator + Send> TreePlayer<E> {
         }
     }
 
-    /// The value of a move that the search has not tried.
-    fn value_after(&mut self, game: &Game, pit: Move) -> f32 {
-        let next = game.rules().apply(game.position(), pit);
-        -match game.rules().status(next, || game.has_seen(next)) {
-            Status::Playing(_) => self.evaluator.evaluate(next).value,
-            Status::Over(end) => Outcome::of_lead(game.rules().settle(next, end).lead()).value(),
-        }
+    /// The value and any forecast of a move that the search has not tried.
+    fn guess_after(&mut self, game: &Game, pit: Move) -> (f32, Option<Forecast>) {
+        let (rules, next) = (game.rules(), game.rules().apply(game.position(), pit));
+        let (value, forecast) = match rules.status(next, || game.has_seen(next)) {
+            Status::Playing(_) => {
+                let evaluation = self.evaluator.evaluate(next);
+                (evaluation.value, evaluation.forecast)
+            }
+            Status::Over(end) => {
+                let forecasts = self.evaluator.evaluate(game.position()).forecast.is_some();
+                let lead = rules.settle(next, end).lead();
+                (Outcome::of_lead(lead).value(), forecasts.then(|| Forecast::of_end(lead)))
+            }
+        };
+        (-value, forecast.map(|forecast| -forecast))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod batch;
 mod known_cases;
+mod lookahead;
 mod notation;
 mod parsers;
 mod plain;

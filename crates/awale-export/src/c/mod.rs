@@ -1,16 +1,16 @@
 //! The whole agent in C: as a header, and as a bot for CodinGame. Both are made of the files in `c/`.
 
+mod constants;
 mod integers;
 mod packing;
 mod range_coder;
 mod survey;
 
-use std::fmt::Display;
-
 use awale_env::{Cycle, GrandSlam, OverLimit, Rules};
-use awale_net::Model;
-use awale_search::{Level, Mcts, Puct};
+use awale_net::{Model, Shape};
+use awale_search::Level;
 
+use self::constants::constants;
 use self::integers::IntegerNetwork;
 use self::survey::Survey;
 use crate::Error;
@@ -18,7 +18,7 @@ use crate::Error;
 /// The most characters that CodinGame takes.
 pub(crate) const CODINGAME_CHARACTERS: usize = 100_000;
 /// The most weights and biases in a bot. Beyond it they would be rounded too coarsely.
-pub(crate) const CODINGAME_PARAMETERS: usize = 200_000;
+pub(crate) const CODINGAME_PARAMETERS: usize = 270_000;
 /// The most hidden units in a bot. Each takes room however coarsely its weights are rounded.
 pub(crate) const CODINGAME_UNITS: usize = 2048;
 
@@ -32,10 +32,12 @@ const DIGITS_PER_LINE: usize = 1000;
 const MANUAL: &str = include_str!("../../c/manual.h");
 const INTERFACE: &str = include_str!("../../c/interface.h");
 const PRELUDE: &str = include_str!("../../c/prelude.c");
-const AGENT: [&str; 4] = [
+const AGENT: [&str; 6] = [
     include_str!("../../c/rules.c"),
+    include_str!("../../c/inputs.c"),
     include_str!("../../c/network.c"),
     include_str!("../../c/search.c"),
+    include_str!("../../c/margin.c"),
     include_str!("../../c/agent.c"),
 ];
 const BOT_HEAD: &str = include_str!("../../c/codingame-head.c");
@@ -74,7 +76,7 @@ static const int16_t *awl_weights(void) {{
 #endif
 ",
         manual = MANUAL.replace("@@rules@@", &model.rules().to_string()),
-        interface = interface(model.rules(), 0),
+        interface = interface(model, model.rules(), 0),
         constants = constants(model, &network),
         agent = AGENT.join("\n"),
         weights = lines.join(",\n"),
@@ -91,7 +93,7 @@ pub fn codingame(model: &Model) -> Result<String, Error> {
     let network = IntegerNetwork::new(model, &survey);
     let source = [
         &BOT_HEAD.replace("@@rules@@", &model.rules().to_string()),
-        &interface(&Rules::ABAPA, CODINGAME_PLIES),
+        &interface(model, &Rules::ABAPA, CODINGAME_PLIES),
         PRELUDE,
         &constants(model, &network),
         &format!("AWL_ALIGNED static int16_t awl_unpacked[{}];", network.padded_weights().count()),
@@ -116,7 +118,9 @@ pub fn codingame(model: &Model) -> Result<String, Error> {
 
 /// Whether hidden layers no wider than those of `model` are within a bot's limits.
 fn fits_a_bot(model: &Model, hidden: &[usize]) -> bool {
-    let shapes = Model::shapes(model.rules(), hidden).expect("widths within the model's own");
+    let shapes = Shape { hidden: hidden.to_vec(), ..model.shape().clone() }
+        .layers()
+        .expect("widths within the model's own");
     let parameters: usize = shapes.iter().map(|[inputs, outputs]| (inputs + 1) * outputs).sum();
     parameters <= CODINGAME_PARAMETERS && hidden.iter().sum::<usize>() <= CODINGAME_UNITS
 }
@@ -137,7 +141,7 @@ fn without_comments(source: &str) -> String {
 }
 
 /// With a limit on the plies other than 0, a repetition ends nothing.
-fn interface(rules: &Rules, max_plies: u32) -> String {
+fn interface(model: &Model, rules: &Rules, max_plies: u32) -> String {
     let options: [(&str, u32); 8] = [
         ("SEEDS_PER_PIT", rules.seeds_per_pit().into()),
         ("MAX_CAPTURE_PITS", rules.max_capture_pits().into()),
@@ -151,31 +155,6 @@ fn interface(rules: &Rules, max_plies: u32) -> String {
     let options = options.map(|(name, value)| format!("#define AWALE_{name} {value}"));
     INTERFACE
         .replace("@@level_count@@", &Level::all().count().to_string())
+        .replace("@@has_forecast@@", &u8::from(model.shape().has_forecast()).to_string())
         .replace("@@options@@", &options.join("\n"))
-}
-
-/// The settings of the search and the levels, and the shape of the network.
-fn constants(model: &Model, network: &IntegerNetwork) -> String {
-    let (puct, widths) = (Puct::default(), network.padded_widths());
-    let float = |number: f32| format!("{number:?}f");
-    let lines = [
-        format!("#define AWL_EXPLORATION {}", float(puct.exploration)),
-        format!("#define AWL_FIRST_PLAY_REDUCTION {}", float(puct.first_play_reduction)),
-        format!("#define AWL_PRIOR_TEMPERATURE {}", float(puct.prior_temperature)),
-        format!("#define AWL_VISITS_PER_SIMULATION {}", Mcts::VISITS_PER_SIMULATION),
-        format!("#define AWL_LONGEST_BURST {}", Mcts::LONGEST_BURST),
-        format!("#define AWL_BUCKETS {}", model.encoding().buckets()),
-        format!("#define AWL_LAYERS {}", network.layers.len()),
-        format!("#define AWL_WIDEST {}", widths[1..].iter().max().unwrap_or(&0)),
-        array("int awl_widths", &widths),
-        array("float awl_head_scales", network.head_scales.iter().copied().map(float)),
-        array("int awl_level_simulations", Level::all().map(Level::simulations)),
-        array("float awl_level_temperatures", Level::all().map(Level::temperature).map(float)),
-    ];
-    lines.join("\n") + "\n"
-}
-
-fn array(declaration: &str, items: impl IntoIterator<Item: Display>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    format!("static const {declaration}[] = {{{}}};", items.join(", "))
 }

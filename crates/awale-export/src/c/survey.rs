@@ -2,7 +2,7 @@
 
 use awale_env::random::{Stream, stream};
 use awale_env::{BOARD_LEN, Game, Moves, Position, Rules, Side};
-use awale_net::{Layer, Model, Pass};
+use awale_net::{Head, Layer, Model, Pass};
 use awale_search::Evaluation;
 use rand::RngExt;
 
@@ -15,6 +15,8 @@ const FULL_SURVEY_WEIGHTS: usize = 1 << 16;
 const RANDOM_MOVES: f64 = 0.15;
 /// An error in a logit against the same error in the value.
 const POLICY_WEIGHT: f32 = 0.15;
+/// The same for the forecast, which only chooses among moves with one result.
+const FORECAST_WEIGHT: f32 = 0.02;
 
 /// What was measured of one layer.
 pub struct Usage {
@@ -51,9 +53,14 @@ impl Survey {
                 (Vec::from_iter(model.passes(game.position())), game.legal_moves());
             let heads = &passes[passes.len() - 1].sums;
             let evaluation =
-                Evaluation::new(std::array::from_fn(|pit| heads[pit]), heads[Model::VALUE_OUTPUT]);
+                Evaluation::new(std::array::from_fn(|pit| heads[pit]), heads[Head::VALUE.start]);
             survey.record_peaks(&passes);
-            survey.record_use(model, &passes, slopes(&evaluation, legal, rng), positions);
+            survey.record_use(
+                model,
+                &passes,
+                slopes(&evaluation, heads.len(), legal, rng),
+                positions,
+            );
 
             let (priors, mut left) = (evaluation.priors(legal), rng.random::<f32>());
             let drawn = legal.iter().find(|pit| {
@@ -114,10 +121,11 @@ fn nonzero(numbers: impl Iterator<Item = f32>) -> Vec<(usize, f32)> {
 
 /// How much an error in each head matters. With random signs, one pass back measures the sum of
 /// the squares of their effects.
-fn slopes(evaluation: &Evaluation, legal: Moves, rng: &mut Stream) -> Vec<f32> {
+fn slopes(evaluation: &Evaluation, outputs: usize, legal: Moves, rng: &mut Stream) -> Vec<f32> {
     let value = libm::tanhf(evaluation.value);
     let of_logits = evaluation.priors(legal).map(|prior| POLICY_WEIGHT * prior.sqrt());
     let slopes = of_logits.into_iter().chain([1.0 - value * value]);
+    let slopes = slopes.chain(std::iter::repeat(FORECAST_WEIGHT)).take(outputs);
     slopes.map(|slope| if rng.random() { slope } else { -slope }).collect()
 }
 

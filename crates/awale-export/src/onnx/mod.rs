@@ -1,22 +1,26 @@
-//! A model as an ONNX graph, from seed counts to a masked policy and a value.
+//! A model as an ONNX graph, from seed counts to a masked policy, a value and the forecast.
 
 mod graph;
+mod inputs;
+mod lookahead;
 mod proto;
 
 use awale_env::{BOARD_LEN, ROW, Rules};
-use awale_net::Model;
+use awale_net::{Activation, Head, Model};
 use prost::Message;
 
 use self::graph::batch_of;
-use self::proto::{Entry, FLOAT, Graph, INT64, OperatorSet};
+use self::proto::{Entry, Graph, OperatorSet};
 
 /// Those of ONNX 1.8: old enough for every runtime in use.
 const IR_VERSION: i64 = 7;
 const OPSET: i64 = 13;
 /// Finite, because a softmax over six infinities is NaN.
 const ILLEGAL_LOGIT: f32 = -1e30;
+const VALUE: &str = "-1 to 1, for the mover";
 
-/// An ONNX file with the inputs `board` and `legal` and the outputs `policy` and `value`.
+/// An ONNX file with the inputs `board` and `legal` and the outputs `policy` and `value`. A model
+/// that forecasts also has `wdl` and `lead`.
 pub fn onnx(model: &Model) -> Vec<u8> {
     let board = "Seeds in the mover's six pits in sowing order, the opponent's six, the mover's \
                  store and the opponent's";
@@ -26,17 +30,19 @@ pub fn onnx(model: &Model) -> Vec<u8> {
             batch_of("board", &[BOARD_LEN], board),
             batch_of("legal", &[ROW], "1 for a legal pit, else 0"),
         ],
-        output: vec![
-            batch_of("policy", &[ROW], "Probabilities, 0 for illegal pits"),
-            batch_of("value", &[], "-1 to 1, for the mover"),
-        ],
         ..Graph::default()
     };
-    let half = graph.floats("half", &[], &[0.5]);
-    let inputs = encode(&mut graph, model.encoding().buckets(), &half);
-    let heads = run_layers(&mut graph, model, inputs);
-    add_policy(&mut graph, &heads, &half);
-    add_value(&mut graph, &heads);
+    let counts = inputs::counts(&mut graph);
+    let active = inputs::encode(&mut graph, model.shape(), &counts);
+    let outputs = run_layers(&mut graph, model, active);
+    let [policy, value] =
+        [Head::POLICY, Head::VALUE].map(|head| answer(&mut graph, head, &outputs));
+    graph.give("policy", &[ROW], &policy, "Probabilities, 0 for illegal pits");
+    if model.shape().has_forecast() {
+        give_forecast(&mut graph, &counts, &outputs, &value);
+    } else {
+        graph.give("value", &[], &value, VALUE);
+    }
 
     let file = proto::Model {
         ir_version: IR_VERSION,
@@ -49,21 +55,6 @@ pub fn onnx(model: &Model) -> Vec<u8> {
     file.encode_to_vec()
 }
 
-/// The index of the one input that is set for each slot of the board.
-fn encode(graph: &mut Graph, buckets: usize, half: &str) -> String {
-    let fewest = graph.floats("fewest_seeds", &[], &[0.0]);
-    let most = graph.floats("most_seeds", &[], &[(buckets - 1) as f32]);
-    // Clip lets NaN through, which would become an index far outside the weights.
-    let has_seeds = graph.apply("has_seeds", "Greater", &["board", &fewest], &[]);
-    let seeds = graph.apply("seeds", "Where", &[&has_seeds, "board", &fewest], &[]);
-    let counts = graph.apply("counts", "Clip", &[&seeds, &fewest, &most], &[]);
-    // Cast truncates, and a frontend's 3.9999 means 4.
-    let rounded = graph.apply("rounded_counts", "Add", &[&counts, half], &[]);
-    let bucket = graph.apply("bucket", "Cast", &[&rounded], &[("to", INT64)]);
-    let starts = graph.indices("slot_starts", &[BOARD_LEN], (0..BOARD_LEN).map(|s| s * buckets));
-    graph.apply("active_inputs", "Add", &[&bucket, &starts], &[])
-}
-
 fn run_layers(graph: &mut Graph, model: &Model, mut last: String) -> String {
     for (index, layer) in model.layers().iter().enumerate() {
         let name = |part| format!("layers.{index}.{part}");
@@ -71,34 +62,62 @@ fn run_layers(graph: &mut Graph, model: &Model, mut last: String) -> String {
         let weight = graph.floats(&name("weight"), &shape, layer.weights());
         let bias = graph.floats(&name("bias"), &shape[1..], layer.biases());
         last = if index == 0 {
-            let rows = graph.apply(&name("rows"), "Gather", &[&weight, &last], &[("axis", 0)]);
-            let slots = graph.indices("slot_axis", &[1], [1]);
-            let sum = graph.apply(&name("sum"), "ReduceSum", &[&rows, &slots], &[("keepdims", 0)]);
-            graph.apply(&name("output"), "Add", &[&sum, &bias], &[])
+            let rows = graph.with("Gather", &[&weight, &last], &[("axis", 0)]);
+            let slots = graph.indices(&[1], [1]);
+            let sum = graph.with("ReduceSum", &[&rows, &slots], &[("keepdims", 0)]);
+            graph.op("Add", &[&sum, &bias])
         } else {
-            let input = graph.apply(&name("input"), "Relu", &[&last], &[]);
-            graph.apply(&name("output"), "Gemm", &[&input, &weight, &bias], &[])
+            let input = graph.op("Relu", &[&last]);
+            graph.op("Gemm", &[&input, &weight, &bias])
         };
     }
     last
 }
 
-fn add_policy(graph: &mut Graph, heads: &str, half: &str) {
-    let columns = graph.indices("logit_columns", &[ROW], 0..ROW);
-    let logits = graph.apply("logits", "Gather", &[heads, &columns], &[("axis", 1)]);
-    let is_legal = graph.apply("is_legal", "Greater", &["legal", half], &[]);
-    let illegal = graph.floats("illegal_logit", &[], &[ILLEGAL_LOGIT]);
-    let masked = graph.apply("masked_logits", "Where", &[&is_legal, &logits, &illegal], &[]);
-    let shares = graph.apply("shares", "Softmax", &[&masked], &[("axis", 1)]);
-    // A row with no legal move has equal shares, which this turns into zeros.
-    let mask = graph.apply("mask", "Cast", &[&is_legal], &[("to", FLOAT)]);
-    graph.apply("policy", "Mul", &[&shares, &mask], &[]);
+/// A head's outputs after its activation.
+fn answer(graph: &mut Graph, head: Head, outputs: &str) -> String {
+    let own = graph.columns(outputs, head.outputs());
+    match head.activation {
+        Activation::Softmax => {
+            let (is_legal, illegal) =
+                (graph.by("Greater", "legal", 0.5), graph.number(ILLEGAL_LOGIT));
+            let masked = graph.op("Where", &[&is_legal, &own, &illegal]);
+            let (shares, zero) =
+                (graph.with("Softmax", &[&masked], &[("axis", 1)]), graph.number(0.0));
+            // A row with no legal move has equal shares, which this turns into zeros.
+            graph.op("Where", &[&is_legal, &shares, &zero])
+        }
+        Activation::Tanh => graph.op("Tanh", &[&own]),
+        Activation::Sigmoid => graph.op("Sigmoid", &[&own]),
+        Activation::Seeds => graph.by("Mul", &own, Activation::SEEDS),
+    }
 }
 
-fn add_value(graph: &mut Graph, heads: &str) {
-    let column = graph.indices("value_column", &[], [Model::VALUE_OUTPUT]);
-    let unbounded = graph.apply("unbounded_value", "Gather", &[heads, &column], &[("axis", 1)]);
-    graph.apply("value", "Tanh", &[&unbounded], &[]);
+/// The outputs `value`, `wdl` and `lead`, as `awale-net` reads them from the heads.
+fn give_forecast(graph: &mut Graph, counts: &str, outputs: &str, value: &str) {
+    let [lead, in_play] = inputs::score(graph, counts);
+    let (margin, result) = (graph.op("Abs", &[&lead]), graph.op("Sign", &[&lead]));
+    let is_decided = graph.op("Greater", &[&margin, &in_play]);
+    let value = graph.op("Where", &[&is_decided, &result, value]);
+    graph.give("value", &[], &value, VALUE);
+
+    let [draw, gain] = [Head::DRAW, Head::GAIN].map(|head| answer(graph, head, outputs));
+    let (one, sureness) = (graph.number(1.0), graph.op("Abs", &[&value]));
+    let room = graph.op("Sub", &[&one, &sureness]);
+    let draw = graph.op("Min", &[&draw, &room]);
+    let decisive = graph.op("Sub", &[&one, &draw]);
+    let [win, loss] = ["Add", "Sub"].map(|operator| {
+        let twice = graph.op(operator, &[&decisive, &value]);
+        graph.by("Mul", &twice, 0.5)
+    });
+    let wdl = graph.with("Concat", &[&win, &draw, &loss], &[("axis", 1)]);
+    let wdl = graph.within(&wdl, 0.0, 1.0);
+    graph.give("wdl", &[3], &wdl, "The mover's chances of a win, a draw and a loss");
+
+    let (least, gain) = (graph.op("Neg", &[&in_play]), graph.op("Min", &[&gain, &in_play]));
+    let gain = graph.op("Max", &[&gain, &least]);
+    let lead = graph.op("Add", &[&lead, &gain]);
+    graph.give("lead", &[], &lead, "The mover's expected final lead, in seeds");
 }
 
 /// The rules by name, and each option for a reader that does not know the presets.

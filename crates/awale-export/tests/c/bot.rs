@@ -4,7 +4,7 @@ use std::process::Stdio;
 use awale_env::random::{Stream, stream};
 use awale_env::{End, Move, Outcome, Position, Rules, Status, Winner};
 use awale_export::{Error, Format, Warning, codingame};
-use awale_net::Model;
+use awale_net::{Model, Shape};
 
 use crate::program::{Dialogue, Driver, Program, pit, spaced};
 use crate::samples::lively_model;
@@ -44,11 +44,11 @@ fn long_game(plies: usize, rng: &mut Stream) -> Option<(Vec<Move>, Vec<Position>
 #[test]
 fn every_model_up_to_the_limit_fits_in_ascii() {
     let rng = &mut stream(13, &[]);
-    let quick = lively_model(Rules::AWALE, &[256, 96, 48], rng);
-    let largest = Model::random(Rules::ABAPA, &[400, 130], rng).unwrap();
+    let quick = lively_model(Shape::new(Rules::AWALE, &[256, 96, 48]), rng);
+    let largest = Model::random(Rules::ABAPA, &[376, 110], rng).unwrap();
     let most_lines =
         Model::random(Rules::ABAPA, &[40, 472, 40, 472, 40, 472, 40, 472], rng).unwrap();
-    assert!(largest.parameters() > 198_000);
+    assert!(largest.parameters() > 268_000);
     for model in [quick, largest, most_lines] {
         let bot = codingame(&model).unwrap().replace('\n', "\r\n");
         assert!(bot.is_ascii() && bot.len() <= MOST_CHARACTERS, "{}", bot.len());
@@ -68,7 +68,7 @@ fn a_larger_model_is_told_the_sizes_that_fit() {
         assert!(error.to_string().contains(&format!("{fitting:?}")), "{error}");
         let narrower = Model::random(*model.rules(), fitting, rng).unwrap();
         assert!(codingame(&narrower).is_ok());
-        assert!(narrower.parameters() > 150_000 || fitting.iter().sum::<usize>() > 1900);
+        assert!(narrower.parameters() > 200_000 || fitting.iter().sum::<usize>() > 1900);
     }
 }
 
@@ -84,7 +84,7 @@ fn a_model_of_other_rules_draws_a_warning() {
 #[ignore = "needs a C compiler"]
 fn the_bot_plays_through_repetitions_and_solves_the_last_plies() {
     let rng = &mut stream(16, &[]);
-    let mut driver = Driver::of_bot(&lively_model(Rules::AWALE, &[8], rng));
+    let mut driver = Driver::of_bot(&lively_model(Shape::new(Rules::AWALE, &[8]), rng));
     driver.in_bursts = true;
     let (mut repeated, mut outcomes) = (0, Vec::new());
     for ply in (LAST_PLY - 6..LAST_PLY).cycle().take(300) {
@@ -106,7 +106,7 @@ fn the_bot_plays_through_repetitions_and_solves_the_last_plies() {
 #[ignore = "needs a C compiler"]
 fn the_bot_knows_the_ply_and_the_scores_in_either_seat() {
     let rng = &mut stream(17, &[]);
-    let bot = codingame(&lively_model(RULES, &[8], rng)).unwrap();
+    let bot = codingame(&lively_model(Shape::new(RULES, &[8]), rng)).unwrap();
     let program = Program::build(&bot, "", &["-DFIRST_THINK_MS=0", "-DTHINK_MS=0"]);
     // The site starts at ply 0 or 1. The later ones are a local referee's openings.
     for first_ply in (0..=5).cycle().take(60) {

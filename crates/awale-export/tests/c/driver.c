@@ -1,4 +1,5 @@
 // Answers each command on its input with a line of numbers, through the agent's public functions.
+// Only `inputs` looks inside.
 
 #ifdef BOT
 #define main bot_main
@@ -76,6 +77,19 @@ static void search(awale *agent, int in_bursts) {
     for (pit = 0; pit < 6; pit++) printf(" %.9g", (double)found.priors[pit]);
 }
 
+static void inputs(const awale *agent) {
+    uint16_t active[AWL_SLOTS];
+    int count = awl_encode(agent->line + agent->ply, active);
+    for (int slot = 0; slot < count; slot++) printf("%d ", active[slot]);
+}
+
+static void outcome(awale *agent) {
+    awale_outcome found;
+    int code = awale_get_outcome(agent, &found);
+    printf("%d", code);
+    for (int at = 0; at < 4 && code == AWALE_OK; at++) printf(" %.9g", (double)(at < 3 ? found.wdl[at] : found.lead));
+}
+
 int main(void) {
     awale *agent = NULL;
     char command[16];
@@ -93,6 +107,8 @@ int main(void) {
         if (!strcmp(command, "game")) game(agent);
         if (!strcmp(command, "search")) search(agent, 0);
         if (!strcmp(command, "think")) search(agent, 1);
+        if (!strcmp(command, "inputs")) inputs(agent);
+        if (!strcmp(command, "outcome")) outcome(agent);
         if (!strcmp(command, "play")) assert(awale_play(agent, number()) == AWALE_OK);
         if (!strcmp(command, "choose")) {
             int level = number();

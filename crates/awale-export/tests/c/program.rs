@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::{env, fs};
 
-use awale_env::{Game, Move, Position, ROW, Side, Winner};
+use awale_env::{Cycle, Game, GrandSlam, Move, OverLimit, Position, ROW, Rules, Side, Winner};
 use awale_net::Model;
 use tempfile::TempDir;
 
@@ -95,6 +95,20 @@ impl Driver {
         let mut dialogue = Dialogue::start(&mut program.command());
         dialogue.ask("create 8000000");
         Self { dialogue, in_bursts: false, _program: program }
+    }
+
+    /// For a driver that was built with `ANY_RULES`.
+    pub fn set_rules(&mut self, rules: &Rules) {
+        let switches = [
+            rules.over_limit() == OverLimit::Last,
+            rules.grand_slam() == GrandSlam::Capture,
+            rules.avoid_grand_slam(),
+            rules.cycle() == Cycle::Split,
+            rules.stop_at_majority(),
+        ];
+        let numbers = [rules.seeds_per_pit(), rules.max_capture_pits()];
+        let options = spaced(numbers.into_iter().chain(switches.map(u8::from)));
+        self.dialogue.ask(&format!("rules {options}"));
     }
 
     /// Plays a game from its start, and returns the digest of its states.

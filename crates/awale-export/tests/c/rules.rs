@@ -1,9 +1,10 @@
 use std::collections::HashMap;
 
 use awale_env::random::{Stream, stream};
-use awale_env::{Cycle, End, Game, GrandSlam, OverLimit, Rules, Side};
+use awale_env::{End, Game, Rules, Side};
+use awale_net::Shape;
 
-use crate::program::{Driver, Program, WINNERS, board, spaced};
+use crate::program::{Driver, Program, WINNERS, board};
 use crate::random_game;
 use crate::samples::{every_rule_set, lively_model, random_position};
 
@@ -48,19 +49,11 @@ fn compare(driver: &mut Driver, rules: Rules, games: usize, rng: &mut Stream) ->
 #[ignore = "needs a C compiler"]
 fn every_rule_set_plays_as_in_rust() {
     let rng = &mut stream(1, &[]);
-    let mut driver = Driver::of_header(&lively_model(Rules::AWALE, &[1], rng), &["-DANY_RULES"]);
+    let mut driver =
+        Driver::of_header(&lively_model(Shape::new(Rules::AWALE, &[1]), rng), &["-DANY_RULES"]);
     let mut ends = HashMap::<_, usize>::new();
     for rules in (1..=8).flat_map(every_rule_set) {
-        let switches = [
-            rules.over_limit() == OverLimit::Last,
-            rules.grand_slam() == GrandSlam::Capture,
-            rules.avoid_grand_slam(),
-            rules.cycle() == Cycle::Split,
-            rules.stop_at_majority(),
-        ];
-        let numbers = [rules.seeds_per_pit(), rules.max_capture_pits()];
-        let options = spaced(numbers.into_iter().chain(switches.map(u8::from)));
-        driver.dialogue.ask(&format!("rules {options}"));
+        driver.set_rules(&rules);
         for end in compare(&mut driver, rules, 20, rng) {
             *ends.entry(end).or_default() += 1;
         }
@@ -74,14 +67,20 @@ fn a_header_plays_its_models_rules() {
     let rng = &mut stream(2, &[]);
     let unusual = "awale:seeds_per_pit=3,max_capture_pits=1,over_limit=none,stop_at_majority=false";
     for rules in [Rules::AWALE, Rules::ABAPA, Rules::AWARI, unusual.parse().unwrap()] {
-        compare(&mut Driver::of_header(&lively_model(rules, &[1], rng), &[]), rules, 1000, rng);
+        compare(
+            &mut Driver::of_header(&lively_model(Shape::new(rules, &[1]), rng), &[]),
+            rules,
+            1000,
+            rng,
+        );
     }
 }
 
 #[test]
 #[ignore = "needs a C compiler"]
 fn bad_arguments_return_errors() {
-    let header = awale_export::c_header(&lively_model(Rules::AWALE, &[8], &mut stream(3, &[])));
+    let header =
+        awale_export::c_header(&lively_model(Shape::new(Rules::AWALE, &[8]), &mut stream(3, &[])));
     let program = Program::build(include_str!("guards.c"), &header, &[]);
     assert!(program.command().status().unwrap().success());
 }

@@ -1,6 +1,6 @@
 use awale_env::random::stream;
 use awale_env::{End, Game, Outcome, ROW, Rules, Winner};
-use awale_net::{Model, Network};
+use awale_net::{Model, Network, Shape};
 use awale_search::{Level, Mcts, Puct};
 
 use crate::program::{Driver, pit};
@@ -51,10 +51,33 @@ fn the_search_spends_its_visits_as_the_native_one_does() {
 #[ignore = "needs a C compiler"]
 fn thinking_spends_its_visits_as_the_native_bursts_do() {
     // With few seeds, lines often meet.
-    let model = lively_model("abapa:seeds_per_pit=2".parse().unwrap(), &[16], &mut stream(8, &[]));
+    let model = lively_model(
+        Shape::new("abapa:seeds_per_pit=2".parse().unwrap(), &[16]),
+        &mut stream(8, &[]),
+    );
     let [like, unlike] =
         [true, false].map(|in_bursts| visits_moved(&model, [in_bursts, true], 500));
     assert!(like < 0.1 && like < unlike * 0.7, "{like} of the visits differ, against {unlike}");
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn a_decided_game_is_proven_and_played_for_the_native_margin() {
+    let (rules, rng) = ("abapa:stop_at_majority=false".parse().unwrap(), &mut stream(20, &[]));
+    let model = lively_model(Shape::new(rules, &[8]), rng);
+    let (mut driver, mut network, mut decided) =
+        (Driver::of_header(&model, &[]), Network::new(&model), 0);
+    while decided < 100 {
+        let game = unfinished_game(rules, 90, rng);
+        let Some(outcome) = game.position().decided() else { continue };
+        let mut native = Mcts::new(Puct::default());
+        let best = native.search(&game, &mut network, 64, rng).unwrap().forecast;
+        let found = driver.analyze(&game, 64);
+        assert_eq!(found.winner, Some(Winner::new(game.mover(), outcome)));
+        let chosen = native.root_moves().into_iter().find(|stats| stats.pit == found.best);
+        assert_eq!(chosen.unwrap().forecast, best, "{}", game.move_list());
+        decided += 1;
+    }
 }
 
 /// The mover's result with best play, if it is the same however the game goes on after `plies`.
@@ -82,7 +105,7 @@ fn proofs_are_exact_where_games_end_by_repetition() {
     let rng = &mut stream(10, &[]);
     for rules in ["abapa:seeds_per_pit=1", "awari:seeds_per_pit=2"] {
         let rules: Rules = rules.parse().unwrap();
-        let mut driver = Driver::of_header(&lively_model(rules, &[8], rng), &[]);
+        let mut driver = Driver::of_header(&lively_model(Shape::new(rules, &[8]), rng), &[]);
         let mut proven = 0;
         // A cycle takes 12 plies, so it starts in the game's past in some and in the tree in others.
         for plies in (1..=15).cycle().take(600) {
@@ -108,7 +131,7 @@ fn proofs_are_exact_where_games_end_by_repetition() {
 #[ignore = "needs a C compiler"]
 fn a_full_tree_is_pruned_and_keeps_its_counts() {
     let rng = &mut stream(11, &[]);
-    let mut driver = Driver::of_header(&lively_model(Rules::AWALE, &[16], rng), &[]);
+    let mut driver = Driver::of_header(&lively_model(Shape::new(Rules::AWALE, &[16]), rng), &[]);
     // Room for about 1,300 nodes.
     driver.dialogue.ask("create 262144");
     let (mut game, mut spent) = (Game::new(Rules::AWALE), 0);

@@ -39,6 +39,14 @@ def assert_native(model, policy, value):
     assert not policy[column(model, "legal") == 0].any()
 
 
+def assert_native_outcome(model, wdl=None, lead=None):
+    if model["positions"][0]["wdl"] is None:
+        assert wdl is None and lead is None
+        return
+    np.testing.assert_allclose(wdl, column(model, "wdl"), rtol=0, atol=1e-4)
+    np.testing.assert_allclose(lead, column(model, "lead"), rtol=0, atol=1e-3)
+
+
 @every_model
 def test_onnxruntime_agrees(model, tmp_path):
     path = export(model, tmp_path)
@@ -46,14 +54,17 @@ def test_onnxruntime_agrees(model, tmp_path):
     session = onnxruntime.InferenceSession(path)
     assert session.get_modelmeta().custom_metadata_map["rules"] == model["rules"]
     inputs = {name: column(model, name) for name in ["board", "legal"]}
-    assert_native(model, *session.run(["policy", "value"], inputs))
+    outputs = session.run(None, inputs)
+    assert_native(model, *outputs[:2])
+    assert_native_outcome(model, *outputs[2:])
 
 
 @every_model
 def test_numpy_agrees(model):
-    evaluate = runpy.run_path(str(EXAMPLES / "with_numpy.py"))["evaluate"]
+    example = runpy.run_path(str(EXAMPLES / "with_numpy.py"))
     path = str(ANSWERS / model["file"])
-    assert_native(model, *evaluate(path, column(model, "board"), column(model, "legal")))
+    assert_native(model, *example["evaluate"](path, column(model, "board"), column(model, "legal")))
+    assert_native_outcome(model, *example["outcome"](path, column(model, "board")))
 
 
 def test_the_signature(tmp_path):
@@ -64,6 +75,8 @@ def test_the_signature(tmp_path):
         ("legal", ["batch", 6]),
         ("policy", ["batch", 6]),
         ("value", ["batch"]),
+        ("wdl", ["batch", 3]),
+        ("lead", ["batch"]),
     ]
     assert {value.type for value in values} == {"tensor(float)"}
 

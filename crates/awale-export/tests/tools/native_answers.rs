@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use awale_env::random::{Stream, stream};
 use awale_env::{End, Game, Moves, Rules, Winner};
-use awale_net::{Model, Network};
+use awale_net::{Head, Model, Network, Shape};
 use awale_search::Evaluator;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let rng = &mut stream(4, &[]);
     let models = architectures(rng)
         .into_iter()
-        .map(|(rules, hidden)| write_model(&folder, &lively_model(rules, &hidden, rng), rng));
+        .map(|shape| write_model(&folder, &lively_model(shape, rng), rng));
     let models = models.collect::<io::Result<Value>>()?;
     fs::write(folder.join("models.json"), models.to_string())?;
 
@@ -29,17 +29,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(fs::write(folder.join("games.json"), games.collect::<Value>().to_string())?)
 }
 
-/// Every seed count with every depth, and the default, narrowest and widest layers.
-fn architectures(rng: &mut Stream) -> Vec<(Rules, Vec<usize>)> {
-    let widest = Model::MAX_WIDTH;
-    let mut all = vec![(Rules::AWALE, vec![128, 64])];
+/// Every seed count with every depth, every lookahead, format 1, and the default, narrowest and widest layers.
+fn architectures(rng: &mut Stream) -> Vec<Shape> {
+    let widest = Shape::MAX_WIDTH;
+    let mut all = vec![Shape::new(Rules::AWALE, &[128, 64])];
     for (seeds, hidden) in [(1, vec![1]), (8, vec![widest]), (2, vec![9, widest, 5])] {
-        all.push((random_rules(seeds, rng), hidden));
+        all.push(Shape::new(random_rules(seeds, rng), &hidden));
     }
+    let kinds = [0, 1, 2, 3, 3, 4].map(|plies| (plies, Head::ALL));
+    let mut kinds = kinds.into_iter().chain([(0, Head::MAIN)]).cycle();
     for seeds in 1..=8 {
-        for depth in 1..=Model::MAX_HIDDEN_LAYERS {
-            let hidden = (0..depth).map(|_| rng.random_range(2..150)).collect();
-            all.push((random_rules(seeds, rng), hidden));
+        for depth in 1..=Shape::MAX_HIDDEN_LAYERS {
+            let hidden = Vec::from_iter((0..depth).map(|_| rng.random_range(2..150)));
+            let (lookahead, heads) = kinds.next().unwrap();
+            all.push(Shape { lookahead, heads, ..Shape::new(random_rules(seeds, rng), &hidden) });
         }
     }
     all
@@ -62,6 +65,8 @@ fn write_model(folder: &Path, model: &Model, rng: &mut Stream) -> io::Result<Val
             "legal": Moves::ALL.iter().map(|pit| u8::from(legal.contains(pit))).collect::<Value>(),
             "policy": evaluation.priors(legal),
             "value": evaluation.value,
+            "wdl": evaluation.forecast.map(|forecast| forecast.wdl(evaluation.value)),
+            "lead": evaluation.forecast.map(|forecast| forecast.lead),
         })
     });
     Ok(json!({"file": file, "rules": rules.to_string(), "positions": positions.collect::<Value>()}))

@@ -2,7 +2,7 @@
 
 use awale_env::random::Stream;
 use awale_env::{BOARD_LEN, Position, Rules, Side};
-use awale_net::{Layer, Model};
+use awale_net::{Layer, Model, Shape};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -23,13 +23,13 @@ pub fn every_rule_set(seeds_per_pit: u8) -> Vec<Rules> {
 }
 
 /// An untrained model has no biases and, if deep, outputs near zero: either would hide a fault.
-pub fn lively_model(rules: Rules, hidden: &[usize], rng: &mut Stream) -> Model {
-    let untrained = Model::random(rules, hidden, rng).unwrap();
+pub fn lively_model(shape: Shape, rng: &mut Stream) -> Model {
+    let untrained = shape.clone().random(rng).unwrap();
     let layers = untrained.layers().iter().map(|layer| {
         let weights = layer.weights().iter().map(|weight| weight * 6f32.sqrt()).collect();
         Layer::new(weights, (0..layer.outputs()).map(|_| rng.random_range(-0.2..0.2)).collect())
     });
-    Model::new(rules, layers.collect()).unwrap()
+    Model::new(shape, layers.collect()).unwrap()
 }
 
 /// Seeds fall in heaps, so that some counts pass the encoding's last bucket.

@@ -201,8 +201,9 @@ export class Agent {
   /**
    * The network's own view, without search.
    * @param {Game} game
-   * @returns {{ policy: number[], value: number }} The probability of each of the mover's pits,
-   *   and the mover's value from -1 to 1.
+   * @returns {{ policy: number[], value: number, wdl: number[] | null, lead: number | null }} For
+   *   the mover: the probability of each pit, the value from -1 to 1, the chances of a win, a draw
+   *   and a loss, and the expected final lead in seeds. A model of format 1 lacks the last two.
    */
   evaluate(game) {
     return JSON.parse(this.#raw.evaluate(rawGame(game)));
@@ -232,7 +233,7 @@ export class Agent {
     const share = { ms: ms / legal.length, simulations: Math.ceil(simulations / legal.length) };
     const ranked = [...legal].map((move) => {
       game.play(move);
-      const { winner } = game.state;
+      const { winner, stores } = game.state;
       const reply = winner ? null : this.#search(game, { ...share, temperature: 0 });
       game.undo();
       const result = winner === "draw" ? 0.5 : Number(winner === mover);
@@ -240,9 +241,10 @@ export class Agent {
       const proven = !reply || reply.proof !== null;
       // Of two wins the surer and sooner comes first, and of two losses the later.
       const urgency = (Number(proven) + Number(!reply)) * (chance - 0.5);
-      return { prospect: { move, chance, proven }, rank: chance + urgency };
+      const lead = reply ? -(reply.lead ?? 0) : (stores.south - stores.north) * (mover === "south" ? 1 : -1);
+      return { prospect: { move, chance, proven }, rank: chance + urgency, lead };
     });
-    return ranked.sort((a, b) => b.rank - a.rank).map(({ prospect }) => prospect);
+    return ranked.sort((a, b) => b.rank - a.rank || b.lead - a.lead).map(({ prospect }) => prospect);
   }
 
   /** Releases its memory now. It cannot be used afterwards. */
@@ -253,7 +255,7 @@ export class Agent {
   /**
    * @param {Game} game
    * @param {ReturnType<typeof resolveLimits>} limits
-   * @returns {{ move: string, value: number, proof: string | null, simulations: number }}
+   * @returns {{ move: string, value: number, lead: number | null, proof: string | null, simulations: number }}
    */
   #search(game, { ms, simulations, temperature }) {
     const deadline = performance.now() + ms;

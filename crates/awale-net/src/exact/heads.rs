@@ -3,11 +3,10 @@
 use std::array::from_fn;
 
 use crate::aligned::Aligned;
-use crate::{Layer, Model};
+use crate::{Head, Layer};
 
-/// Its outputs, padded to one AVX2 vector.
-pub(super) const HEADS: usize = 8;
-const _: () = assert!(Model::OUTPUTS <= HEADS);
+/// Its outputs, padded to whole AVX2 vectors.
+pub(super) const HEADS: usize = Head::OUTPUTS.next_multiple_of(8);
 /// Hidden layers are padded to a multiple of this many units.
 pub(super) const PADDING: usize = 16;
 
@@ -31,8 +30,8 @@ impl Heads {
         Self(rows)
     }
 
-    /// The six logits, and the value before its tanh. The heads are one vector wide, so eight sums
-    /// run side by side to hide the latency of each.
+    /// The outputs, before their activations. They are few, so eight sums run side by side to hide
+    /// the latency of each.
     #[inline(always)]
     pub fn apply<const FUSED: bool>(&self, features: &[f32]) -> [f32; HEADS] {
         let (biases, rows) = self.0.as_ref().as_chunks().0.split_first().expect("a row of biases");

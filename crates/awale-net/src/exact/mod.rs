@@ -17,15 +17,16 @@ use wide::f32x8;
 use self::block::Block;
 use self::heads::{HEADS, Heads, PADDING, multiply_add};
 use crate::aligned::Aligned;
-use crate::{Encoding, Model, Simd};
+use crate::{Active, Head, Model, Simd};
 
 #[derive(Debug)]
 struct Weights {
-    encoding: Encoding,
+    slots: usize,
     hidden: Vec<Vec<Block>>,
     /// The padded width of each hidden layer.
     widths: Vec<usize>,
-    heads: Heads,
+    heads: &'static [Head],
+    last: Heads,
 }
 
 /// Weights, which clones share, and the memory that one evaluation works in.
@@ -41,10 +42,11 @@ impl Exact {
     pub fn new(model: &Model) -> Self {
         let (hidden, heads) = model.hidden_and_heads();
         let weights = Weights {
-            encoding: model.encoding(),
+            slots: model.shape().encoding().slots(),
             hidden: hidden.iter().map(Block::split).collect(),
             widths: hidden.iter().map(|layer| layer.outputs().next_multiple_of(PADDING)).collect(),
-            heads: Heads::new(heads),
+            heads: model.shape().heads,
+            last: Heads::new(heads),
         };
         let widest = weights.widths.iter().copied().max().unwrap_or(0);
         Self {
@@ -54,30 +56,33 @@ impl Exact {
         }
     }
 
-    pub fn evaluate(&mut self, dispatch: Dispatch, position: Position) -> Evaluation {
-        let heads = if dispatch.simd() == Simd::Portable {
-            self.forward::<false>(position)
+    pub fn evaluate(
+        &mut self,
+        dispatch: Dispatch,
+        position: Position,
+        inputs: &Active,
+    ) -> Evaluation {
+        let outputs = if dispatch.simd() == Simd::Portable {
+            self.forward::<false>(inputs)
         } else {
             dispatch.run(
                 #[inline(always)]
-                || self.forward::<true>(position),
+                || self.forward::<true>(inputs),
             )
         };
         // The standard tanh takes several times as long as an exponential.
-        let value = 1.0 - 2.0 / ((2.0 * heads[Model::VALUE_OUTPUT]).exp() + 1.0);
-        Evaluation::new(from_fn(|pit| heads[pit]), value)
+        let tanh = |x: f32| 1.0 - 2.0 / ((2.0 * x).exp() + 1.0);
+        crate::heads::read(self.weights.heads, &outputs, position, tanh)
     }
 
     #[inline(always)]
-    fn forward<const FUSED: bool>(&mut self, position: Position) -> [f32; HEADS] {
+    fn forward<const FUSED: bool>(&mut self, inputs: &Active) -> [f32; HEADS] {
         let weights = &*self.weights;
         let [mut current, mut next] = self.activations.each_mut().map(Aligned::as_mut);
 
-        let inputs = weights.encoding.active_inputs(position);
-        // Seeing its length, the compiler unrolls the loop over this and keeps the sums on the stack.
-        let inputs: &[usize] = std::hint::black_box(&inputs[..]);
+        let inputs = &inputs[..weights.slots];
         for block in &weights.hidden[0] {
-            let terms = inputs.iter().map(|&input| (input, ()));
+            let terms = inputs.iter().map(|&input| (input.into(), ()));
             block.apply(terms, |sum, weight, ()| sum + weight, current);
         }
 
@@ -90,7 +95,7 @@ impl Exact {
             }
             std::mem::swap(&mut current, &mut next);
         }
-        weights.heads.apply::<FUSED>(&current[..weights.widths[weights.widths.len() - 1]])
+        weights.last.apply::<FUSED>(&current[..weights.widths[weights.widths.len() - 1]])
     }
 }
 

@@ -4,9 +4,9 @@ use bytemuck::{Zeroable, cast, cast_slice};
 
 use super::sizes::Unit;
 use super::vectors::Vectors;
-use super::{TOP, nearest};
-use crate::Layer;
+use super::{LAST_UNITS, TOP, nearest};
 use crate::aligned::{Aligned, Line};
+use crate::{Head, Layer};
 
 /// A line of weights is this many inputs for each of [`LINE_UNITS`] units.
 const GROUP: usize = 4;
@@ -44,12 +44,12 @@ impl Dense {
         dense
     }
 
-    /// The heads fill under half of a line, so its other half gives what their rounding leaves over.
+    /// The units after the heads give what rounding leaves over of the first outputs.
     pub fn heads(layer: &Layer, inputs: &[Unit]) -> Self {
-        let mut dense = Self::zeros(inputs.len(), LINE_UNITS);
+        let mut dense = Self::zeros(inputs.len(), LAST_UNITS);
         for (index, &bias) in layer.biases().iter().enumerate() {
             let mut weights = column(layer, index, inputs);
-            for index in [index, index + LINE_UNITS / 2] {
+            for index in (index..LAST_UNITS).step_by(Head::OUTPUTS) {
                 dense.scales.as_mut()[index] = dense.take_weights(index, &mut weights);
             }
             dense.biases.as_mut()[index] = bias;

@@ -1,13 +1,12 @@
-//! The first layer: for each position, a sum of 14 rows of 16-bit weights.
+//! The first layer: for each position, a sum of one row of 16-bit weights for each slot.
 
-use awale_env::Position;
 use bytemuck::{Zeroable, cast};
 
+use super::nearest;
 use super::sizes::Unit;
 use super::vectors::Vectors;
-use super::{BATCH, nearest};
 use crate::aligned::{Aligned, Line};
-use crate::{Encoding, Layer};
+use crate::{Active, Encoding, Layer};
 
 /// The units that are summed together. Their rows stay in the first-level cache for a whole batch.
 const STRIP: usize = 64;
@@ -23,8 +22,9 @@ pub(super) fn padded(units: usize) -> usize {
 
 #[derive(Debug)]
 pub(super) struct First {
-    encoding: Encoding,
-    /// For each strip, a row for each input. Those of the first pit include the biases.
+    slots: usize,
+    inputs: usize,
+    /// For each strip, a row for each input. Those of the first slot include the biases.
     rows: Aligned<i16>,
 }
 
@@ -33,9 +33,10 @@ impl First {
     pub fn new(encoding: Encoding, layer: &Layer, units: &mut [Unit]) -> Self {
         let (width, parts) = (layer.outputs(), (1 << FRACTION) as f32);
         let mut bounds: Vec<f32> = layer.biases().iter().map(|bias| bias.abs()).collect();
-        for slot in layer.weights().chunks(encoding.buckets() * width) {
+        let mut weights = layer.weights().chunks(width);
+        for size in encoding.sizes() {
             let mut largest = vec![0.0f32; width];
-            for row in slot.chunks(width) {
+            for row in weights.by_ref().take(size) {
                 largest
                     .iter_mut()
                     .zip(row)
@@ -62,27 +63,17 @@ impl First {
                 }
             }
         }
-        Self { encoding, rows }
+        Self { slots: encoding.slots(), inputs: encoding.inputs(), rows }
     }
 
     /// Writes each position's activations to its own row of `out`, `stride` bytes apart.
     #[inline(always)]
-    pub fn apply<V: Vectors>(
-        &self,
-        vectors: V,
-        positions: &[Position],
-        out: &mut [u8],
-        stride: usize,
-    ) {
-        let mut inputs = [[0u16; Encoding::SLOTS]; BATCH];
-        for (inputs, &position) in inputs.iter_mut().zip(positions) {
-            *inputs = self.encoding.active_inputs(position).map(|input| input as u16);
-        }
+    pub fn apply<V: Vectors>(&self, vectors: V, active: &[Active], out: &mut [u8], stride: usize) {
         let strips = self.rows.lines().as_chunks::<STRIP_LINES>().0;
-        for (strip, rows) in strips.chunks_exact(self.encoding.inputs()).enumerate() {
-            for (inputs, out) in inputs.iter().zip(out.chunks_exact_mut(stride)) {
+        for (strip, rows) in strips.chunks_exact(self.inputs).enumerate() {
+            for (inputs, out) in active.iter().zip(out.chunks_exact_mut(stride)) {
                 let mut sums = [V::Line::zeroed(); STRIP_LINES];
-                for &input in inputs {
+                for &input in &inputs[..self.slots] {
                     for (sum, &line) in sums.iter_mut().zip(&rows[usize::from(input)]) {
                         *sum = vectors.add_words(*sum, cast(line));
                     }

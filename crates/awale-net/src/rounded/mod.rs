@@ -19,21 +19,22 @@ use bytemuck::cast;
 use self::dense::{Dense, LINE_UNITS};
 use self::first::First;
 use self::vectors::{Job, Vectors};
-use crate::Model;
 use crate::aligned::Aligned;
+use crate::{Active, Head, Model, heads};
 
 /// The largest activation. With an eighth bit, AVX2's products could saturate.
 const TOP: u8 = 127;
 /// Larger batches are cut into these, whose activations stay in the first-level cache.
-const BATCH: usize = 32;
-// The heads share one line, with a coarse and a fine unit each.
-const _: () = assert!(2 * Model::OUTPUTS <= LINE_UNITS);
+pub(crate) const BATCH: usize = 32;
+/// The last layer's units. Those that the heads leave over refine the first outputs.
+const LAST_UNITS: usize = Head::OUTPUTS.next_multiple_of(LINE_UNITS);
 
 #[derive(Debug)]
 struct Weights {
     first: First,
     later: Vec<Dense>,
-    heads: Dense,
+    last: Dense,
+    heads: &'static [Head],
 }
 
 /// Weights, which clones share, and the memory that a batch works in: a row for each position.
@@ -41,45 +42,53 @@ struct Weights {
 pub(crate) struct Rounded {
     weights: Arc<Weights>,
     activations: [Aligned<u8>; 2],
+    outputs: Aligned<f32>,
 }
 
 impl Rounded {
     pub fn new(model: &Model) -> Self {
         let (hidden, heads) = model.hidden_and_heads();
         let mut units = sizes::measure(model);
-        let first = First::new(model.encoding(), &hidden[0], &mut units[0]);
+        let first = First::new(model.shape().encoding(), &hidden[0], &mut units[0]);
         let later = hidden[1..].iter().zip(units.array_windows());
         let later = later.map(|(layer, [inputs, outputs])| Dense::hidden(layer, inputs, outputs));
-        let heads = Dense::heads(heads, &units[units.len() - 1]);
+        let (last, heads) = (Dense::heads(heads, &units[units.len() - 1]), model.shape().heads);
         let stride = first::padded(units.iter().map(Vec::len).max().unwrap_or(0));
         Self {
-            weights: Arc::new(Weights { first, later: later.collect(), heads }),
+            weights: Arc::new(Weights { first, later: later.collect(), last, heads }),
             activations: from_fn(|_| Aligned::zeros(BATCH * stride)),
+            outputs: Aligned::zeros(BATCH * LAST_UNITS),
         }
     }
 
-    pub fn evaluate(&mut self, dispatch: Dispatch, positions: &[Position], out: &mut [Evaluation]) {
-        for (positions, out) in positions.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
-            vectors::run(dispatch, Forward { network: self, positions, out });
-        }
+    /// At most [`BATCH`] positions, with their `active` inputs.
+    pub fn evaluate(
+        &mut self,
+        dispatch: Dispatch,
+        positions: &[Position],
+        active: &[Active],
+        out: &mut [Evaluation],
+    ) {
+        vectors::run(dispatch, Forward { network: self, positions, active, out });
     }
 }
 
 struct Forward<'a> {
     network: &'a mut Rounded,
     positions: &'a [Position],
+    active: &'a [Active],
     out: &'a mut [Evaluation],
 }
 
 impl Job for Forward<'_> {
     #[inline(always)]
     fn run<V: Vectors, const ROWS: usize, const LINES: usize>(self, vectors: V) {
-        let Rounded { weights, activations: [current, next] } = self.network;
+        let Rounded { weights, activations: [current, next], outputs } = self.network;
         let (count, stride) = (self.positions.len(), current.as_ref().len() / BATCH);
         let mut current = &mut current.as_mut()[..count * stride];
         let mut next = &mut next.as_mut()[..count * stride];
 
-        weights.first.apply(vectors, self.positions, current, stride);
+        weights.first.apply(vectors, self.active, current, stride);
         for layer in &weights.later {
             let out = next.as_chunks_mut().0;
             layer.apply::<V, ROWS, LINES>(
@@ -92,20 +101,24 @@ impl Job for Forward<'_> {
             std::mem::swap(&mut current, &mut next);
         }
 
-        let mut values = [0.0; BATCH];
-        weights.heads.apply::<V, ROWS, 1>(
+        let lines = outputs.as_mut().as_chunks_mut::<LINE_UNITS>().0;
+        weights.last.apply::<V, ROWS, 1>(
             vectors,
             current,
             stride,
             #[inline(always)]
-            |row, _, sizes| {
-                let [coarse, fine]: [[f32; LINE_UNITS / 2]; 2] = cast(sizes);
-                self.out[row].logits = from_fn(|pit| coarse[pit] + fine[pit]);
-                values[row] = coarse[Model::VALUE_OUTPUT] + fine[Model::VALUE_OUTPUT];
-            },
+            |row, line, sizes| lines[row * (LAST_UNITS / LINE_UNITS) + line] = cast(sizes),
         );
-        values.iter_mut().for_each(|value| *value = tanh(*value));
-        self.out.iter_mut().zip(values).for_each(|(out, value)| out.value = value);
+        let rows = outputs.as_ref().as_chunks::<LAST_UNITS>().0;
+        for ((units, &position), out) in rows.iter().zip(self.positions).zip(self.out) {
+            let mut outputs = [0.0; Head::OUTPUTS];
+            for (index, output) in outputs.iter_mut().enumerate() {
+                *output = units
+                    .get(Head::OUTPUTS + index)
+                    .map_or(units[index], |fine| units[index] + fine);
+            }
+            *out = heads::read(weights.heads, &outputs, position, tanh);
+        }
     }
 }
 

@@ -29,6 +29,8 @@ class MoveAnalysis:
     value: float
     verdict: str | None
     few_visits: bool = False
+    wdl: tuple[float, float, float] | None = None
+    lead: float | None = None
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Analysis:
 
     `action` and `best` are its move, as a number and as a letter. `value` runs from -1 to 1, for
     the mover. `verdict` is "win", "draw" or "loss" if that is proven. `pv` is the expected line.
+    `wdl` holds a model's chances of a win, a draw and a loss, and `lead` is its expected final lead
+    in seeds. Each move has those two as well.
     """
 
     action: int
@@ -46,6 +50,8 @@ class Analysis:
     pv: str
     nodes: int
     moves: list[MoveAnalysis]
+    wdl: tuple[float, float, float] | None = None
+    lead: float | None = None
 
 
 class Player:

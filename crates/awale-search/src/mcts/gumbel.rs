@@ -70,7 +70,7 @@ impl Gumbel {
 /// A place in the rounds of sequential halving. A round visits each of its contenders in turn, a
 /// number of times over.
 pub(super) struct Halving {
-    settings: Gumbel,
+    pub settings: Gumbel,
     rounds: Rounds,
     /// The root's logits, with their noise.
     logits: Lanes,

@@ -4,7 +4,7 @@
 //! descend in every game -> evaluate the leaves as one batch -> back up in every game
 //! ```
 
-use awale_env::{Dispatch, Game, Move, Moves, Outcome, Position};
+use awale_env::{Dispatch, Game, Moves, Position};
 use rand::Rng;
 
 use super::paths::Paths;
@@ -241,12 +241,9 @@ impl<'a> Lockstep<'a> {
     fn decide(self) -> Vec<Option<Decision>> {
         let mut decisions = vec![None; self.seats];
         for Search { seat, tree, game, rng, plan, .. } in self.searches {
-            let decision = plan.decide(tree.root(), rng);
-            let wins_at_once =
-                |&pit: &Move| tree.immediate_outcome(game, pit) == Some(Outcome::Win);
-            let finisher = decision.proof.and_then(|_| tree.root().legal.iter().find(wins_at_once));
-            decisions[seat] =
-                Some(Decision { best: finisher.unwrap_or(decision.best), ..decision });
+            let decision = tree.with_margin(game, &plan, plan.decide(tree.root(), rng));
+            let forecast = tree.forecast_of(decision.best).or_else(|| tree.own_forecast());
+            decisions[seat] = Some(Decision { forecast, ..decision });
         }
         decisions
     }

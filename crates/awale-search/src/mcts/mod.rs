@@ -2,9 +2,11 @@
 
 mod arena;
 mod bursts;
+mod forecasts;
 mod gumbel;
 mod line;
 mod lockstep;
+mod margin;
 mod node;
 mod paths;
 mod plan;
@@ -24,7 +26,7 @@ pub use self::lockstep::{Seat, search_many};
 pub use self::puct::Puct;
 use self::tree::Tree;
 use crate::evaluator::OneAtATime;
-use crate::{Endgames, Evaluator};
+use crate::{Endgames, Evaluator, Forecast};
 
 /// Simulations between two questions of whether to stop.
 const STEPS_PER_POLL: u64 = 16;
@@ -59,6 +61,8 @@ pub struct Decision {
     pub best: Move,
     /// The position's value.
     pub value: f32,
+    /// How the game will end after `best`, if the evaluator makes forecasts.
+    pub forecast: Option<Forecast>,
     /// The improved probabilities of the pits: the target for a policy head.
     pub policy: [f32; ROW],
     /// The result with best play, if the search proved it.
@@ -79,6 +83,8 @@ pub struct MoveStats {
     pub visits: u32,
     /// Its value for the mover at the root, unless it was never tried.
     pub value: Option<f32>,
+    /// How the game will end after it, if it was tried and the evaluator makes forecasts.
+    pub forecast: Option<Forecast>,
     /// Its result with best play, if that is proven.
     pub proof: Option<Outcome>,
 }
@@ -172,7 +178,9 @@ impl Mcts {
             return self.search_until(game, evaluator, simulations, rng, should_stop);
         };
         // With no simulations, a search only brings the root to the game, and reads the decision.
-        self.search(game, evaluator, 0, rng)?;
+        if self.search(game, evaluator, 0, rng)?.proof.is_some() {
+            return self.search_until(game, evaluator, simulations, rng, should_stop);
+        }
         let priors = puct.noisy_priors(self.tree.root(), rng);
         let bursts = Bursts::new(&mut self.tree, puct, priors);
         let simulations = bursts.run(game, evaluator, simulations, should_stop);
@@ -188,6 +196,7 @@ impl Mcts {
             prior: priors[pit],
             visits: root.visits_of(pit),
             value: root.valued().contains(pit).then(|| root.values[pit]),
+            forecast: self.tree.forecast_of(pit),
             proof: root.proof_of(pit),
         };
         root.legal.iter().map(stats).collect()

@@ -4,6 +4,7 @@ use awale_env::{Move, Moves, Outcome, Position, ROW};
 use wide::i32x8;
 
 use super::arena::{NodeId, ROOT};
+use super::forecasts::Packed;
 use crate::Evaluation;
 use crate::lanes::{Lanes, OWN, Vectors, mask, mask_with_own, softmax, tamed};
 
@@ -30,6 +31,9 @@ pub(super) struct Node {
     pub position: Position,
     /// The evaluator's own value.
     pub estimate: f32,
+    pub forecast: Packed,
+    /// The lead after each move that was proven without a node.
+    pub final_leads: [i8; ROW],
     pub priors: Lanes,
     /// The mean value of each visited move for this node's mover; exact once it is proven. The
     /// others have 0. The node's own lane has the mean of its estimate and every value found below.
@@ -58,6 +62,8 @@ impl Node {
             candidates: legal,
             children: [ROOT; ROW],
             estimate,
+            forecast: Packed::new(evaluation.forecast.unwrap_or_default()),
+            final_leads: [0; ROW],
             legal,
             valued: 0,
             proven: 0,
@@ -152,6 +158,13 @@ impl Node {
         let not_lost = self.legal.bits() & !self.proven | self.drawn;
         let open = select(not_lost == 0, self.legal.bits(), not_lost);
         self.candidates = Moves::from_bits(select(self.won == 0, open, self.won));
+    }
+
+    /// Proves a move that leads to no node, by its player's final `lead`.
+    #[inline(always)]
+    pub fn end_with(&mut self, pit: Move, lead: i32) {
+        self.final_leads[pit.index()] = lead as i8;
+        self.prove(pit, Outcome::of_lead(lead));
     }
 
     /// Counts `visits` to `pit`, which found its proof if it has one, and else values that come to

@@ -26,7 +26,7 @@ pub(super) struct Plan {
     at_root: AtRoot,
     /// What chooses the moves below the root.
     pub rule: Puct,
-    simulations: u32,
+    pub simulations: u32,
     left: u32,
 }
 
@@ -41,6 +41,14 @@ impl Plan {
             Algorithm::Puct(puct) => (AtRoot::Puct(puct.noisy_priors(root, rng)), puct),
         };
         Self { at_root, rule, simulations, left: simulations }
+    }
+
+    /// Whether it is after the best move, and not a varied one.
+    pub fn is_greedy(&self) -> bool {
+        match &self.at_root {
+            AtRoot::Halving(halving) => halving.settings.noise == 0.0,
+            AtRoot::Puct(_) => self.rule.temperature == 0.0,
+        }
     }
 
     /// The first move of the next simulation, if one is left that can change anything and be counted.
@@ -67,6 +75,7 @@ impl Plan {
         Decision {
             best: choice.best,
             value: proof.map_or(choice.value.clamp(-1.0, 1.0), Outcome::value),
+            forecast: None,
             policy: choice.policy.row(),
             proof,
             simulations: self.simulations - self.left,

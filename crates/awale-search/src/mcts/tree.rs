@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use awale_env::{Game, Move, Moves, Outcome, Position, Rules, SHORTEST_CYCLE, Status};
+use awale_env::{Game, Move, Moves, Position, Rules, SHORTEST_CYCLE, Status};
 
 use super::arena::{Arena, NodeId, ROOT};
 use super::line::Line;
@@ -18,6 +18,8 @@ use crate::{Endgames, Evaluation};
 pub(super) struct Tree {
     pub nodes: Arena,
     pub endgames: Option<Arc<dyn Endgames>>,
+    /// Whether the evaluator makes them.
+    pub has_forecasts: bool,
     /// The only moves that the root may try.
     allowed: Moves,
     /// One over the temperature of the nodes' priors.
@@ -31,6 +33,7 @@ impl Tree {
         Self {
             nodes: Arena::new(),
             endgames: None,
+            has_forecasts: false,
             allowed: Moves::ALL,
             logit_scale: 1.0,
             rules: Rules::default(),
@@ -98,6 +101,7 @@ impl Tree {
         let allowed = Moves::from_bits(game.legal_moves().bits() & self.allowed.bits());
         let legal = if allowed.is_empty() { game.legal_moves() } else { allowed };
         let root = Node::new(Baseline, game.position(), legal, evaluation, self.logit_scale);
+        self.has_forecasts = evaluation.forecast.is_some();
         self.nodes.insert(root);
         self.prove_first_moves(game);
     }
@@ -106,26 +110,41 @@ impl Tree {
     fn prove_first_moves(&mut self, game: &Game) {
         for pit in self.root().legal.iter() {
             let looked_up = || self.look_up(self.rules.apply(game.position(), pit), None);
-            if let Some(outcome) = self.immediate_outcome(game, pit).or_else(looked_up) {
-                self.nodes[ROOT].prove(pit, outcome);
+            if let Some(lead) = self.immediate_end(game, pit).or_else(looked_up) {
+                self.nodes[ROOT].end_with(pit, lead);
             }
         }
     }
 
-    /// The mover's result if `pit` ends the game at the root.
+    /// The mover's lead if `pit` ends the game at the root, or leaves it decided.
     #[inline(always)]
-    pub fn immediate_outcome(&self, game: &Game, pit: Move) -> Option<Outcome> {
+    pub fn immediate_end(&self, game: &Game, pit: Move) -> Option<i32> {
         let next = self.rules.apply(self.root().position, pit);
-        match self.rules.status(next, || self.line.may_hold(next) && game.has_seen(next)) {
-            Status::Playing(_) => None,
-            Status::Over(end) => Some(-Outcome::of_lead(self.rules.settle(next, end).lead())),
+        self.moves_or_lead(next, || self.line.may_hold(next) && game.has_seen(next)).err()
+    }
+
+    /// The legal moves, or once the result is certain the lead of the player who moved to `position`.
+    #[inline(always)]
+    fn moves_or_lead(
+        &self,
+        position: Position,
+        repeated: impl FnOnce() -> bool,
+    ) -> Result<Moves, i32> {
+        match self.rules.status(position, repeated) {
+            Status::Over(end) => Err(-self.rules.settle(position, end).lead()),
+            Status::Playing(_)
+                if !self.rules.stop_at_majority() && position.decided().is_some() =>
+            {
+                Err(-position.lead())
+            }
+            Status::Playing(legal) => Ok(legal),
         }
     }
 
-    /// The result for the player who moved to `position`, if the endgames prove it. Without a
+    /// The lead of the player who moved to `position`, if the endgames prove its sign. Without a
     /// `path`, that move was from the root.
     #[inline(always)]
-    fn look_up(&self, position: Position, path: Option<Path>) -> Option<Outcome> {
+    fn look_up(&self, position: Position, path: Option<Path>) -> Option<i32> {
         let endgames = self.endgames.as_ref()?;
         if position.seeds_in_play() > endgames.reach(&self.rules) {
             return None;
@@ -133,7 +152,7 @@ impl Tree {
         let below_root = path.into_iter().flat_map(Path::upwards).filter(|step| step.node != ROOT);
         let below_root = below_root.map(|step| self.nodes[step.node].position);
         let mut earlier = below_root.chain(self.line.positions().iter().rev().copied());
-        endgames.final_lead(position, &mut earlier).map(|lead| -Outcome::of_lead(lead))
+        endgames.final_lead(position, &mut earlier).map(|lead| -lead)
     }
 
     /// Plays the last move of `path`. It gives the new position and its moves if that must be
@@ -149,14 +168,14 @@ impl Tree {
             self.line.may_hold(position) && game.has_seen(position)
                 || path.len() >= SHORTEST_CYCLE && self.passes(path, position)
         };
-        let outcome = match self.rules.status(position, repeated) {
-            Status::Over(end) => -Outcome::of_lead(self.rules.settle(position, end).lead()),
-            Status::Playing(legal) => match self.look_up(position, Some(path)) {
-                Some(outcome) => outcome,
+        let lead = match self.moves_or_lead(position, repeated) {
+            Err(lead) => lead,
+            Ok(legal) => match self.look_up(position, Some(path)) {
+                Some(lead) => lead,
                 None => return Some((position, legal)),
             },
         };
-        self.prove(path, outcome);
+        self.prove(path, lead);
         None
     }
 
@@ -165,11 +184,13 @@ impl Tree {
     }
 
     /// Proves the last move of `path`, and each move above it that then leads to a proven node.
-    fn prove(&mut self, path: Path, mut outcome: Outcome) {
-        for Step { node, pit, .. } in path.upwards() {
-            self.nodes[node].prove(pit, outcome);
-            let Some(own) = self.nodes[node].proof() else { return };
-            outcome = -own;
+    fn prove(&mut self, path: Path, lead: i32) {
+        let Step { node: mut below, pit, .. } = path.last();
+        self.nodes[below].end_with(pit, lead);
+        for Step { node, pit, .. } in path.upwards().skip(1) {
+            let Some(outcome) = self.nodes[below].proof() else { return };
+            self.nodes[node].prove(pit, -outcome);
+            below = node;
         }
     }
 

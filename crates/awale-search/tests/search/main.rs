@@ -4,6 +4,7 @@ mod bursts;
 mod endgames;
 mod level;
 mod lockstep;
+mod margin;
 mod mcts;
 mod minimax;
 mod targets;

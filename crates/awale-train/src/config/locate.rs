@@ -32,18 +32,13 @@ impl Config {
             (None, Some(run)) if source.is_dir() && !is_built_in(source) => {
                 return Err(awale_run::Error::NoState(run.to_owned()).into());
             }
-            (None, _) if resume => Self::load(source, BUILT_IN_CONFIGS)?.edition_in(&folder),
+            (None, _) if resume => match store::trained_config(&folder) {
+                Ok(Some(stored)) => Self::load(source, BUILT_IN_CONFIGS)?.continuing(&stored),
+                // The trainer says what is wrong with a damaged run.
+                _ => Self::load(source, BUILT_IN_CONFIGS)?,
+            },
             (None, _) => Self::load(source, BUILT_IN_CONFIGS)?,
         };
         Ok((config, folder))
-    }
-
-    /// This config or its first edition, whichever is nearer to that of the run in `folder`.
-    fn edition_in(self, folder: &Path) -> Self {
-        let (Some(first), Ok(Some(stored))) = (self.first_edition(), store::stored_config(folder))
-        else {
-            return self;
-        };
-        std::cmp::min_by_key(self, first, |edition| edition.differences(&stored).len())
     }
 }

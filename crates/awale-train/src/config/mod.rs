@@ -3,6 +3,7 @@
 mod built_in;
 mod keys;
 mod kinds;
+mod layers;
 mod locate;
 mod reference;
 mod source;
@@ -11,6 +12,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use awale_env::{Rules, spec};
+use awale_net::Shape;
 use awale_run::{Plan, toml_file};
 use awale_table::Table;
 use toml::Value;
@@ -18,22 +20,41 @@ use toml::Value;
 pub use self::built_in::BUILT_IN_CONFIGS;
 use self::keys::KEYS;
 pub(crate) use self::keys::{DeviceKind, Schedule, SearchKind, Settings};
+use self::layers::{Layers, RETIRED};
 pub use self::source::read_toml;
 use crate::Error;
 
 const PRESET: &str = "rules.preset";
 
 /// Everything that decides a run. Every value in it has been checked.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Config {
     rules: Rules,
     pub(crate) settings: Settings,
+    layers: Layers,
+}
+
+impl PartialEq for Config {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rules, &self.settings) == (other.rules, &other.settings)
+    }
 }
 
 impl Config {
     /// Reads TOML. Keys that it leaves out keep their defaults.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::default().with_values(toml_file::parse(text)?)
+        Self::default().with_file(text)
+    }
+
+    fn with_file(self, text: &str) -> Result<Self, Error> {
+        self.with_values(
+            toml_file::parse(text)?.into_iter().filter(|(key, _)| !Self::is_retired(key)),
+        )
+    }
+
+    /// Whether a file may still have this key, which now means nothing.
+    pub fn is_retired(key: &str) -> bool {
+        key == RETIRED
     }
 
     /// Reads the file at `name`, or else the config of that name in `built_in`, which holds names
@@ -43,14 +64,19 @@ impl Config {
         if is_a_name && !name.is_file() {
             return Self::named(&name.to_string_lossy(), built_in);
         }
-        let in_file = |error| Error::Config(format!("{}: {error}", name.display()));
-        Self::parse(&read_toml(name)?).map_err(in_file)
+        Self::read(name, Self::parse)
+    }
+
+    pub(crate) fn read(path: &Path, parse: fn(&str) -> Result<Self, Error>) -> Result<Self, Error> {
+        let in_file = |error| Error::Config(format!("{}: {error}", path.display()));
+        parse(&read_toml(path)?).map_err(in_file)
     }
 
     /// The config of this name in `built_in`, whatever files there are.
     pub fn named(name: &str, built_in: &[(&str, &str)]) -> Result<Self, Error> {
         let hint = |unknown| Error::Config(format!("{unknown}, or the path of a TOML file"));
         Self::parse(spec::choice("built-in config", name, built_in).map_err(hint)?)
+            .map(Self::into_base)
     }
 
     /// This config changed by `KEY=VALUE` texts, as in `learner.batch_size=256`.
@@ -64,7 +90,7 @@ impl Config {
 
     /// The same as [`Config::with`], for dotted keys and their values.
     pub fn with_values(
-        mut self,
+        self,
         values: impl IntoIterator<Item = (impl AsRef<str>, Value)>,
     ) -> Result<Self, Error> {
         let mut entries = Vec::new();
@@ -78,8 +104,7 @@ impl Config {
         entries.retain(|(key, _)| seen.insert(key.clone()));
         entries.reverse();
         entries.sort_by_key(|(key, _)| key != PRESET && key != "rules");
-        entries.iter().try_for_each(|(key, value)| self.set(key, value))?;
-        Ok(self)
+        self.tell(entries)
     }
 
     fn set(&mut self, name: &str, value: &Value) -> Result<(), Error> {
@@ -91,6 +116,9 @@ impl Config {
             self.rules = self.rules.with(option, &text())?;
         } else if name == PRESET || name == "rules" {
             self.rules = text().parse()?;
+        } else if Self::is_retired(name) {
+            let problem = "is gone with the side heads, which the lookahead replaces: leave it out";
+            return Err(Error::Config(format!("`{name}` {problem}")));
         } else {
             return Err(self.unknown_key(name));
         }
@@ -232,11 +260,14 @@ impl Config {
         table.map_err(|error| Error::Config(format!("table.path: {error}")))
     }
 
-    pub(crate) fn hidden(&self) -> Vec<usize> {
-        self.settings.hidden.iter().map(|&width| width as usize).collect()
+    /// That of a new network.
+    pub(crate) fn shape(&self) -> Shape {
+        let hidden = Vec::from_iter(self.settings.hidden.iter().map(|&width| width as usize));
+        Shape { lookahead: self.settings.lookahead as usize, ..Shape::new(self.rules, &hidden) }
     }
 
-    pub(crate) fn set_hidden(&mut self, widths: &[usize]) {
-        self.settings.hidden = widths.iter().map(|&width| width as u64).collect();
+    pub(crate) fn set_shape(&mut self, shape: &Shape) {
+        self.settings.hidden = shape.hidden.iter().map(|&width| width as u64).collect();
+        self.settings.lookahead = shape.lookahead as u64;
     }
 }

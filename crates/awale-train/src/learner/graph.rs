@@ -1,14 +1,13 @@
 //! The network and its loss as a graph that burn differentiates. GPUs learn by it, and it is what
 //! the CPU's gradients are tested against.
 
-use awale_env::{ROW, Rules};
-use awale_net::{Encoding, Model};
-use burn::tensor::activation::{log_softmax, relu};
+use awale_env::{Dispatch, ROW};
+use awale_net::{Activation, Encoder, Encoding, Head};
+use burn::tensor::activation::{log_sigmoid, log_softmax, relu};
 use burn::tensor::module::embedding;
 use burn::tensor::{Int, Tensor, TensorData};
 
 use super::optimizer::Parameter;
-use super::side_heads::{self, HUBER_LIMIT};
 use super::{Losses, Objective, matrix};
 use crate::sample::Sample;
 
@@ -19,92 +18,66 @@ const MASKED: f32 = -1e9;
 /// Hands each parameter to `update` with its gradient, and keeps what comes back.
 pub(super) fn step(
     parameters: &mut Vec<Parameter>,
+    encoding: Encoding,
     batch: &[Sample],
     objective: &Objective,
     update: impl Fn(Parameter, Tensor<2>) -> Parameter,
 ) -> Losses {
     let leaf = |parameter: &Parameter| parameter.value.clone().autodiff().require_grad();
     let leaves: Vec<_> = parameters.iter().map(leaf).collect();
-    let Objective { rules, value_weight, side_weight } = *objective;
-    let activations = first_layer(&leaves, Encoding::new(&rules), batch);
-    let [logits, values, sides] = heads(activations, &leaves[2..]);
-    let Terms { policy_loss, value_loss, entropy } = terms(logits, values, batch);
-    let side_loss = side_loss(sides, &rules, batch) * side_weight;
-    let mut all = (policy_loss.clone() + value_loss.clone() * value_weight + side_loss).backward();
+    let outputs = forward(&leaves, encoding, batch);
+    let targets = batch.iter().flat_map(Sample::targets).collect();
+    let targets = matrix(targets, Head::OUTPUTS, &outputs.device());
+
+    let mut losses = Losses::default();
+    let mean = |terms: Tensor<2>| terms.sum() / batch.len() as f32;
+    let number = |mean: Tensor<1>| f64::from(mean.into_scalar::<f32>());
+    let weighted = objective.iter().zip(&mut losses.heads).map(|(&(head, weight), loss)| {
+        let [outputs, targets] =
+            [&outputs, &targets].map(|all| all.clone().narrow(1, head.start, head.size));
+        let own = mean(match head.activation {
+            Activation::Softmax => {
+                let log_priors = log_softmax(masked(outputs, batch), 1);
+                let detached = log_priors.clone().inner();
+                losses.entropy = -number(mean(detached.clone().exp() * detached));
+                -log_priors * targets
+            }
+            Activation::Tanh => (outputs.tanh() - targets).square(),
+            Activation::Sigmoid => -log_sigmoid(-outputs.clone()) - outputs * targets,
+            Activation::Seeds => (outputs - targets).square(),
+        });
+        *loss = number(own.clone());
+        own * weight
+    });
+    let mut all = weighted.reduce(Tensor::add).expect("a head").backward();
     let gradients =
         leaves.into_iter().map(|leaf| leaf.grad_remove(&mut all).expect("a leaf in use"));
     let stepped = parameters.drain(..).zip(gradients).map(|(old, gradient)| update(old, gradient));
     *parameters = stepped.collect();
-
-    let [policy, value, entropy] =
-        [policy_loss, value_loss, entropy].map(|mean| f64::from(mean.into_scalar::<f32>()));
-    Losses { policy, value, entropy }
+    losses
 }
 
-/// The first layer's activations: for each sample, the ReLU of the biases and 14 rows of weights.
-pub(super) fn first_layer(
-    parameters: &[Tensor<2>],
-    encoding: Encoding,
-    batch: &[Sample],
-) -> Tensor<2> {
-    let (weights, biases) = (parameters[0].clone(), parameters[1].clone());
-    let inputs = batch.iter().flat_map(|sample| encoding.active_inputs(sample.position()));
-    let inputs =
-        TensorData::new(inputs.map(|input| input as i32).collect(), [batch.len(), Encoding::SLOTS]);
-    let inputs = Tensor::<2, Int>::from_data(inputs, &weights.device());
-    relu(embedding(weights, inputs).sum_dim(1).squeeze_dim(1) + biases)
+/// A row of outputs for each sample, before their activations.
+pub(super) fn forward(parameters: &[Tensor<2>], encoding: Encoding, batch: &[Sample]) -> Tensor<2> {
+    let positions = Vec::from_iter(batch.iter().map(Sample::position));
+    let (mut active, slots) = (vec![Default::default(); batch.len()], encoding.slots());
+    Encoder::new(encoding).encode(Dispatch::in_use(), &positions, &mut active);
+    let inputs = active.iter().flat_map(|active| &active[..slots]).map(|&input| i32::from(input));
+    let inputs = TensorData::new(inputs.collect(), [batch.len(), slots]);
+
+    let ([weights, biases], later) = parameters.as_chunks().0.split_first().expect("a layer");
+    let rows = embedding(weights.clone(), Tensor::<2, Int>::from_data(inputs, &weights.device()));
+    let first = rows.sum_dim(1).squeeze_dim(1) + biases.clone();
+    later
+        .iter()
+        .fold(first, |sums, [weights, biases]| relu(sums).matmul(weights.clone()) + biases.clone())
 }
 
-/// The logits, the values and the side heads, from the first layer's activations and the other
-/// layers' parameters.
-pub(super) fn heads(activations: Tensor<2>, parameters: &[Tensor<2>]) -> [Tensor<2>; 3] {
-    let apply = |inputs: Tensor<2>, [weights, biases]: &[Tensor<2>; 2]| {
-        inputs.matmul(weights.clone()) + biases.clone()
-    };
-    let (last, hidden) = parameters.as_chunks().0.split_last().expect("the heads");
-    let features = hidden.iter().fold(activations, |inputs, layer| relu(apply(inputs, layer)));
-    let outputs = apply(features, last);
-    let columns = |start, count| outputs.clone().narrow(1, start, count);
-    [
-        columns(0, ROW),
-        columns(Model::VALUE_OUTPUT, 1).tanh(),
-        columns(Model::OUTPUTS, side_heads::COUNT),
-    ]
-}
-
-fn side_loss(outputs: Tensor<2>, rules: &Rules, batch: &[Sample]) -> Tensor<1> {
-    let targets = batch.iter().flat_map(|sample| side_heads::targets(rules, sample));
-    let (values, weights) = targets.map(|target| (target.value, target.weight)).unzip();
-    let [values, weights] =
-        [values, weights].map(|numbers| matrix(numbers, side_heads::COUNT, &outputs.device()));
-    let errors = outputs - values;
-    let cut = errors.clone().clamp(-HUBER_LIMIT, HUBER_LIMIT);
-    (cut.clone() * (errors * 2.0 - cut) * weights).sum() / batch.len() as f32
-}
-
-/// Means over a batch.
-struct Terms {
-    policy_loss: Tensor<1>,
-    value_loss: Tensor<1>,
-    entropy: Tensor<1>,
-}
-
-fn terms(logits: Tensor<2>, values: Tensor<2>, batch: &[Sample]) -> Terms {
-    let device = logits.device();
+fn masked(logits: Tensor<2>, batch: &[Sample]) -> Tensor<2> {
     let mask = |sample: &Sample| {
         let legal = sample.legal().bits();
         (0..ROW).map(move |pit| if legal >> pit & 1 == 1 { 0.0 } else { MASKED })
     };
-    let masks = matrix(batch.iter().flat_map(mask).collect(), ROW, &device);
-    let policies = matrix(batch.iter().flat_map(Sample::policy).collect(), ROW, &device);
-    let targets = matrix(batch.iter().map(Sample::value).collect(), 1, &device);
-
-    let log_priors = log_softmax(logits + masks, 1);
-    let detached = log_priors.clone().inner();
-    let per_sample = -1.0 / batch.len() as f32;
-    Terms {
-        entropy: (detached.clone().exp() * detached).sum() * per_sample,
-        policy_loss: (log_priors * policies).sum() * per_sample,
-        value_loss: (values - targets).square().mean(),
-    }
+    let masks = matrix(batch.iter().flat_map(mask).collect(), ROW, &logits.device());
+    logits + masks
 }

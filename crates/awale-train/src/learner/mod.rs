@@ -4,53 +4,54 @@ mod cpu;
 mod device;
 mod graph;
 mod optimizer;
-mod side_heads;
 #[cfg(test)]
 mod tests;
 
-use awale_env::Rules;
-use awale_net::{Layer, Model};
+use awale_net::{Head, Layer, Model, Shape};
 use burn::tensor::{Device, Tensor, TensorData};
 
 use self::cpu::Cpu;
 pub(crate) use self::cpu::shards_of;
 pub(crate) use self::optimizer::Moments;
 use self::optimizer::{Optimizer, Parameter, Role};
-pub(crate) use self::side_heads::COUNT as SIDE_HEADS;
 use crate::Error;
 use crate::config::{DeviceKind, Settings};
 use crate::sample::Sample;
 
-/// Guessing scores under 6. Waiting for an overflow would save ruined models on the way there.
+/// Guessing scores under 50. Waiting for an overflow would save ruined models on the way there.
 const ABSURD_LOSS: f64 = 1000.0;
+
+/// The weight of the draw's loss and of the gain's. More takes units from the policy and the value.
+const FORECAST_WEIGHT: f32 = 0.5;
 
 /// Means over some samples, before the steps that they caused.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Losses {
-    pub policy: f64,
-    pub value: f64,
+    /// In the order of [`Head::ALL`].
+    pub heads: [f64; Head::ALL.len()],
     pub entropy: f64,
 }
 
 impl Losses {
     /// Adds `share` of each of the other's.
     pub fn add(&mut self, other: Self, share: f64) {
-        self.policy += other.policy * share;
-        self.value += other.value * share;
+        self.heads.iter_mut().zip(other.heads).for_each(|(sum, loss)| *sum += loss * share);
         self.entropy += other.entropy * share;
     }
 }
 
-/// What the loss depends on, besides the network and the batch.
-#[derive(Clone, Copy)]
-struct Objective {
-    rules: Rules,
-    value_weight: f32,
-    side_weight: f32,
+/// A model's heads, each with its weight in the loss. [`Sample::new`] gives their targets.
+type Objective = [(Head, f32)];
+
+fn objective(shape: &Shape, settings: &Settings) -> Vec<(Head, f32)> {
+    let weights: [f32; Head::ALL.len()] =
+        [1.0, settings.value_weight as f32, FORECAST_WEIGHT, FORECAST_WEIGHT];
+    shape.heads.iter().copied().zip(weights).collect()
 }
 
 pub(crate) struct Learner {
-    objective: Objective,
+    shape: Shape,
+    objective: Vec<(Head, f32)>,
     weights: Weights,
     optimizer: Optimizer,
 }
@@ -75,12 +76,9 @@ impl Learner {
             let [first, second] = moments.tensors.get(index).cloned().unwrap_or_else(zeros);
             [part.to_vec(), first, second]
         };
-        let mut parts: Vec<_> = parts.enumerate().map(with_moments).collect();
-        side_heads::attach(last_layer(&mut parts), &moments.side_heads);
-
-        let widths = [model.hidden(), vec![side_heads::ALL_OUTPUTS]].concat();
-        let parameters = parts.into_iter().enumerate().map(|(index, part)| {
-            let [value, moments @ ..] = part.map(|part| matrix(part, widths[index / 2], &device));
+        let parameters = parts.enumerate().map(with_moments).enumerate().map(|(index, part)| {
+            let [value, moments @ ..] =
+                part.map(|part| matrix(part, layers[index / 2].outputs(), &device));
             let role = match index / 2 {
                 0 => Role::FirstLayer,
                 layer if index % 2 == 0 && layer + 1 < layers.len() => Role::Between,
@@ -89,15 +87,13 @@ impl Learner {
             Parameter { value, moments, role }
         });
         let weights = match settings.device {
-            DeviceKind::Cpu => Weights::Cpu(Cpu::new(model.encoding(), parameters.collect())),
+            DeviceKind::Cpu => {
+                Weights::Cpu(Cpu::new(model.shape().encoding(), parameters.collect()))
+            }
             DeviceKind::Wgpu | DeviceKind::Cuda => Weights::Gpu(parameters.collect()),
         };
-        let objective = Objective {
-            rules: *model.rules(),
-            value_weight: settings.value_weight as f32,
-            side_weight: settings.side_weight as f32,
-        };
-        Ok(Self { objective, weights, optimizer: Optimizer::new(moments.steps, settings) })
+        let (shape, optimizer) = (model.shape().clone(), Optimizer::new(moments.steps, settings));
+        Ok(Self { objective: objective(&shape, settings), shape, weights, optimizer })
     }
 
     /// One step of the optimizer. After an error the learner is of no more use.
@@ -106,10 +102,12 @@ impl Learner {
             |parameter, gradient| self.optimizer.update(learning_rate, parameter, gradient);
         let losses = match &mut self.weights {
             Weights::Cpu(cpu) => cpu.step(batch, &self.objective, update),
-            Weights::Gpu(parameters) => graph::step(parameters, batch, &self.objective, update),
+            Weights::Gpu(parameters) => {
+                graph::step(parameters, self.shape.encoding(), batch, &self.objective, update)
+            }
         };
         self.optimizer.steps += 1;
-        match losses.policy + losses.value {
+        match losses.heads.iter().sum() {
             ..ABSURD_LOSS => Ok(losses),
             _ => Err(Error::Diverged),
         }
@@ -118,18 +116,17 @@ impl Learner {
     /// The model as it is now, and the optimizer's memory.
     pub fn snapshot(&self) -> Result<(Model, Moments), Error> {
         let whole = |Parameter { value, moments: [first, second], .. }| [value, first, second];
-        let mut parts: Vec<_> =
+        let parts: Vec<_> =
             self.parameters().into_iter().map(|parameter| whole(parameter).map(numbers)).collect();
-        let side_heads = side_heads::detach(last_layer(&mut parts));
         let (values, tensors): (Vec<_>, Vec<_>) =
             parts.into_iter().map(|[value, moments @ ..]| (value, moments)).unzip();
         let mut values = values.into_iter();
         let layers = std::iter::from_fn(|| Some(Layer::new(values.next()?, values.next()?)));
         let model =
-            Model::new(self.objective.rules, layers.collect()).map_err(|_| Error::Diverged)?;
+            Model::new(self.shape.clone(), layers.collect()).map_err(|_| Error::Diverged)?;
         match self.optimizer.steps {
             0 => Ok((model, Moments::default())),
-            steps => Ok((model, Moments { steps, tensors, side_heads })),
+            steps => Ok((model, Moments { steps, tensors })),
         }
     }
 
@@ -139,11 +136,6 @@ impl Learner {
             Weights::Gpu(parameters) => parameters.clone(),
         }
     }
-}
-
-/// Of all the parameters with their moments, those of the heads.
-fn last_layer(parts: &mut [[Vec<f32>; 3]]) -> impl Iterator<Item = &mut Vec<f32>> {
-    parts.last_chunk_mut::<2>().expect("weights and biases").iter_mut().flatten()
 }
 
 fn matrix(numbers: Vec<f32>, columns: usize, device: &Device) -> Tensor<2> {

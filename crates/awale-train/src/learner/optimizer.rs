@@ -21,9 +21,6 @@ pub(crate) struct Moments {
     /// The first and second moments of each layer's weights and biases; empty before any step.
     /// Muon leaves the second at zero.
     pub tensors: Vec<[Vec<f32>; 2]>,
-    /// The side heads' weights with their two moments, and then the same of their biases. It is empty
-    /// until they have had a step.
-    pub side_heads: Vec<f32>,
 }
 
 /// Weights or biases, with the optimizer's memory of them.

@@ -1,11 +1,11 @@
 use awale_env::random::stream;
-use awale_env::{Game, ROW};
-use awale_net::{Encoding, Network, Simd};
-use awale_search::Evaluator;
+use awale_env::{Game, ROW, Rules};
+use awale_net::{Activation, Network, Simd};
+use awale_search::{Evaluator, Forecast};
 
 use super::*;
 
-/// Positions of random games. The target is the last legal move, and the sign of the lead.
+/// Positions of random games. The target is the last legal move, and the others follow from the lead.
 fn samples(rules: Rules, count: usize) -> Vec<Sample> {
     let (rng, mut game) = (&mut stream(0, &[]), Game::new(rules));
     let mut next = || {
@@ -16,16 +16,16 @@ fn samples(rules: Rules, count: usize) -> Vec<Sample> {
         let mut policy = [0.0; ROW];
         policy[legal.iter().last().unwrap().index()] = 1.0;
         game.play(legal.choose(rng).unwrap()).unwrap();
-        Sample::new(position, legal, policy, position.lead().signum() as f32 / 2.0)
-            .with_gain(position.lead() as f32)
+        let (value, forecast) =
+            (position.lead().signum() as f32 / 2.0, Forecast::of_end(2 * position.lead()));
+        Sample::new(position, legal, policy, value, forecast)
     };
     (0..count).map(|_| next()).collect()
 }
 
 fn learner(rules: Rules, hidden: &[usize]) -> Learner {
     let model = Model::random(rules, hidden, &mut stream(1, &[])).unwrap();
-    let settings = Settings { side_weight: 0.1, ..Settings::default() };
-    Learner::new(&model, &Moments::default(), &settings).unwrap()
+    Learner::new(&model, &Moments::default(), &Settings::default()).unwrap()
 }
 
 #[test]
@@ -38,17 +38,24 @@ fn every_simd_path_agrees_with_burn() {
         for _ in 0..10 {
             learner.step(&batch, 0.01).unwrap();
         }
-        let weights = values(&learner);
-        let first = graph::first_layer(&weights, Encoding::new(&rules), &batch);
-        let [logits, values, _] = graph::heads(first, &weights[2..]);
-        let expected = numbers(Tensor::cat(vec![logits, values], 1));
+        let outputs = numbers(graph::forward(&values(&learner), learner.shape.encoding(), &batch));
 
         for simd in Simd::available() {
             let mut network = Network::new(&learner.snapshot().unwrap().0).with_simd(simd).unwrap();
-            let ours = batch.iter().map(|sample| network.evaluate(sample.position()));
-            let ours = ours.flat_map(|found| found.logits.into_iter().chain([found.value]));
-            for (ours, burns) in ours.zip(&expected) {
-                assert!((ours - burns).abs() < 2e-5, "{simd:?} {hidden:?}: {ours} and {burns}");
+            for (position, burns) in
+                batch.iter().map(Sample::position).zip(outputs.chunks(Head::OUTPUTS))
+            {
+                let (found, in_play) =
+                    (network.evaluate(position), f32::from(position.seeds_in_play()));
+                let Forecast { draw, lead } = found.forecast.unwrap();
+                let gain = (lead - position.lead() as f32) / Activation::SEEDS;
+                let most = in_play / Activation::SEEDS;
+                let value = position.decided().map_or(burns[6].tanh(), |outcome| outcome.value());
+                let answers = [value, 1.0 / (1.0 + (-burns[7]).exp()), burns[8].clamp(-most, most)];
+                let ours = found.logits.into_iter().chain([found.value, draw, gain]);
+                for (ours, burns) in ours.zip(burns[..ROW].iter().chain(&answers)) {
+                    assert!((ours - burns).abs() < 2e-5, "{simd:?} {hidden:?}: {ours} and {burns}");
+                }
             }
         }
     }
@@ -62,14 +69,15 @@ fn values(learner: &Learner) -> Vec<Tensor<2>> {
 fn gradients(
     learner: &Learner,
     batch: &[Sample],
-    value_weight: f32,
+    value_weight: f64,
 ) -> [(Losses, Vec<Vec<f32>>); 2] {
-    let objective = &Objective { value_weight, side_weight: 1.3, ..learner.objective };
+    let settings = Settings { value_weight, ..Settings::default() };
+    let (objective, encoding) = (&objective(&learner.shape, &settings), learner.shape.encoding());
     let mut whole = learner.parameters();
-    let mut cpu = Cpu::new(Encoding::new(&objective.rules), whole.clone());
+    let mut cpu = Cpu::new(encoding, whole.clone());
     let keep_gradient = |parameter, value| Parameter { value, ..parameter };
     let by_shards = cpu.step(batch, objective, keep_gradient);
-    let by_graph = graph::step(&mut whole, batch, objective, keep_gradient);
+    let by_graph = graph::step(&mut whole, encoding, batch, objective, keep_gradient);
     [(by_shards, cpu.parameters()), (by_graph, whole)].map(|(losses, gradients)| {
         (losses, gradients.into_iter().map(|gradient| numbers(gradient.value)).collect())
     })
@@ -84,7 +92,8 @@ fn shards_give_the_losses_and_gradients_of_burns_autodiff() {
             learner.step(&batch, 0.01).unwrap();
         }
         let [(losses, ours), (expected, burns)] = gradients(&learner, &batch, 0.7);
-        let [losses, expected] = [losses, expected].map(|of| [of.policy, of.value, of.entropy]);
+        let [losses, expected] =
+            [losses, expected].map(|of| [&of.heads[..], &[of.entropy]].concat());
         assert!(losses.iter().zip(expected).all(|(ours, burns)| (ours - burns).abs() < 1e-4));
         for (ours, burns) in ours.iter().zip(&burns) {
             let largest = burns.iter().fold(0.0, |most: f32, part| most.max(part.abs()));
@@ -124,14 +133,12 @@ fn steps_give_the_same_bytes_on_any_number_of_threads() {
 }
 
 #[test]
-fn steps_fit_both_heads() {
+fn steps_fit_every_head() {
     let (batch, mut learner) = (samples(Rules::AWALE, 256), learner(Rules::AWALE, &[32, 16]));
     let losses: Vec<Losses> = (0..100).map(|_| learner.step(&batch, 0.01).unwrap()).collect();
     let uniform = batch.iter().map(|s| (s.legal().len() as f64).ln()).sum::<f64>() / 256.0;
     assert!((losses[0].entropy - uniform).abs() < 0.05, "illegal moves must be masked");
-    assert!(
-        losses[99].policy < losses[0].policy / 20.0 && losses[99].value < losses[0].value / 20.0
-    );
+    assert!(losses[99].heads.iter().zip(losses[0].heads).all(|(last, first)| *last < first / 20.0));
 }
 
 /// What ten steps on `batch` add to each parameter, without weight decay.
@@ -144,16 +151,6 @@ fn changes(batch: &[Sample], settings: Settings) -> Vec<Tensor<2>> {
         learner.step(batch, 0.01).unwrap();
     }
     values(&learner).into_iter().zip(before).map(|(after, before)| after - before).collect()
-}
-
-#[test]
-fn side_heads_move_only_with_a_weight() {
-    let moved = |side_weight| {
-        let settings = Settings { side_weight, ..Settings::default() };
-        let biases = numbers(changes(&samples(Rules::AWALE, 300), settings).pop().unwrap());
-        biases[Model::OUTPUTS..].iter().filter(|&&change| change != 0.0).count()
-    };
-    assert_eq!([0.0, 1.0].map(moved), [0, SIDE_HEADS]);
 }
 
 #[test]

@@ -2,16 +2,13 @@
 
 use awale_env::random::{Stream, stream};
 use awale_env::{End, Game, Outcome, Winner};
-use awale_search::{Decision, Endgames, Mcts, Seat};
+use awale_search::{Decision, Endgames, Forecast, Mcts, Seat};
 use awale_table::Table;
 
 use super::{Row, SelfPlay};
 use crate::games::Count;
 use crate::sample::Sample;
 use crate::{Games, starts, streams};
-
-/// What a seed counts for in a sample's gain, for each ply until it is won.
-const GAIN_DISCOUNT: f32 = 0.9;
 
 /// A game under way, with its own tree and its own random stream.
 pub(super) struct Episode {
@@ -49,13 +46,14 @@ impl Episode {
     /// Plays that move, and gives all that the game yielded if it was the last.
     pub fn advance(&mut self, play: &SelfPlay, decision: Decision) -> Option<Played> {
         let Self { game, yielded: Played { rows, totals }, .. } = self;
-        let Decision { best, policy, value, simulations, .. } = decision;
+        let Decision { best, policy, value, forecast, simulations, .. } = decision;
         rows.push(Row {
             position: game.position(),
             legal: game.legal_moves(),
             policy,
             value,
             search_value: value,
+            forecast: forecast.unwrap_or_default(),
             result: Outcome::Draw,
             lead: 0,
             action: best,
@@ -78,27 +76,12 @@ impl Episode {
 impl Played {
     /// The same as the trainer keeps it.
     pub fn into_games(self) -> Games {
-        // A table that ends a game does not say when its seeds are won.
-        let is_whole = self.totals.count(Count::Proven) == 0;
-        let sample = |(row, gain): (&Row, f32)| {
-            let sample = Sample::new(row.position, row.legal, row.policy, row.value);
-            if is_whole { sample.with_gain(gain) } else { sample }
-        };
+        let sample =
+            |row: &Row| Sample::new(row.position, row.legal, row.policy, row.value, row.forecast);
         let mut games = self.totals;
-        games.samples = self.rows.iter().zip(gains(&self.rows)).map(sample).collect();
+        games.samples = self.rows.iter().map(sample).collect();
         games
     }
-}
-
-/// The [`Sample::gain`] of each row of a finished game.
-pub(super) fn gains(rows: &[Row]) -> Vec<f32> {
-    let (mut gains, mut later_gain) = (vec![0.0; rows.len()], 0.0);
-    let mut lead_after = rows.last().map_or(0, |last| last.lead.into());
-    for (row, gain) in rows.iter().zip(&mut gains).rev() {
-        *gain = (lead_after - row.position.lead()) as f32 - GAIN_DISCOUNT * later_gain;
-        (lead_after, later_gain) = (-row.position.lead(), *gain);
-    }
-    gains
 }
 
 /// If the table proves the result, the lead that it expects, or else the least with that result.
@@ -109,14 +92,18 @@ fn proven_lead(table: &Table, game: &Game) -> Option<i32> {
     Some(expected.filter(|&lead| Outcome::of_lead(lead) == outcome).unwrap_or(outcome as i32))
 }
 
-/// Gives each row the game's end and its value target, by TD(λ): from the end backwards, each search
-/// value is blended with the target that follows it. `lead` is of the player who did not move last.
+/// Gives each row the game's end and its targets, by TD(λ): from the end backwards, what each search
+/// found is blended with the target that follows it. `lead` is of the player who did not move last.
 pub(super) fn conclude(rows: &mut [Row], mut lead: i32, lambda: f32) {
-    let mut target = Outcome::of_lead(lead).value();
+    let blend = |found: f32, later: f32| (1.0 - lambda) * found + lambda * later;
+    let mut value = Outcome::of_lead(lead).value();
+    let mut forecast = Forecast::of_end(lead);
     for row in rows.iter_mut().rev() {
-        (lead, target) = (-lead, (1.0 - lambda) * row.search_value - lambda * target);
+        (lead, value) = (-lead, blend(row.search_value, -value));
+        forecast.draw = blend(row.forecast.draw, forecast.draw);
+        forecast.lead = blend(row.forecast.lead, -forecast.lead);
         (row.lead, row.result) = (lead as i8, Outcome::of_lead(lead));
-        row.value = target.clamp(-1.0, 1.0);
+        (row.value, row.forecast) = (value.clamp(-1.0, 1.0), forecast);
     }
 }
 

@@ -93,7 +93,7 @@ impl SelfPlay {
     ) -> Result<Vec<T>, Error> {
         let at_once = games_at_once(self.settings.simulations);
         let round = Round::new(self, numbers, at_once, watch, keep);
-        let network = Network::rounded(model);
+        let network = Network::rounded(model).under(&self.rules);
         let products: usize = model.layers()[1..].iter().map(|layer| layer.weights().len()).sum();
         if products < LEAST_CACHED_PRODUCTS {
             return round.play(&network);

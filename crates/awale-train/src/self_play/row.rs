@@ -1,6 +1,7 @@
 //! Self-play as data, for a caller's own learner.
 
 use awale_env::{BOARD_LEN, Move, Moves, Outcome, Position, ROW, Rules};
+use awale_search::Forecast;
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 
@@ -20,6 +21,8 @@ pub struct Row {
     pub value: f32,
     /// The search's own value.
     pub search_value: f32,
+    /// The trainer's targets for the draw and the lead, blended as the value's is.
+    pub(super) forecast: Forecast,
     /// How the game ended.
     pub result: Outcome,
     /// The final lead in seeds, or the one that a table expects if it ended the game.

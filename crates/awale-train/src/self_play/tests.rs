@@ -3,9 +3,9 @@ use std::sync::Mutex;
 
 use awale_env::random::stream;
 use awale_env::{Game, Outcome, Position};
-use awale_search::{BatchEvaluator, Evaluation};
+use awale_search::{BatchEvaluator, Evaluation, Forecast};
 
-use super::episode::{conclude, gains};
+use super::episode::conclude;
 use super::*;
 
 fn go_on(_: Progress) -> ControlFlow<()> {
@@ -98,20 +98,13 @@ fn value_targets_are_lambda_returns() {
 }
 
 #[test]
-fn a_gain_is_the_discounted_sum_of_the_later_captures_and_the_sweep() {
-    let (play, network) = self_play("rules.stop_at_majority = false");
-    for rows in round(&play, 0..10, 8).play(&network).unwrap() {
-        let mut game = Game::from_position(play.rules, rows[0].position).unwrap();
-        let mut won = Vec::new();
-        for row in &rows {
-            game.play(row.action).unwrap();
-            won.push((-game.position().lead() - row.position.lead()) as f32);
-        }
-        for (start, gain) in gains(&rows).into_iter().enumerate() {
-            let terms = won[start..].iter().zip(0..).map(|(won, ply)| won * (-0.9f32).powi(ply));
-            assert!((gain - terms.sum::<f32>()).abs() < 1e-3);
-        }
-    }
+fn the_targets_of_the_draw_and_the_lead_are_blended_as_the_values_is() {
+    let (play, mut network) = self_play("");
+    let mut rows = [play.rows_with(&mut network, 0..1, 1, go_on).unwrap()[0]; 2];
+    rows[0].forecast = Forecast { draw: 0.25, lead: 3.0 };
+    rows[1].forecast = Forecast { draw: 0.5, lead: -8.0 };
+    conclude(&mut rows, 4, 0.5);
+    assert_eq!(rows.map(|row| (row.forecast.draw, row.forecast.lead)), [(0.25, 4.5), (0.25, -6.0)]);
 }
 
 #[test]
@@ -128,7 +121,10 @@ fn rows_replay_to_their_results_which_are_the_targets_at_lambda_1() {
             let (mover, end) = (row.position.mover(), game.position());
             assert_eq!(row.result, game.winner().unwrap().outcome_for(mover));
             assert_eq!(row.lead, end.store(mover) as i8 - end.store(mover.opponent()) as i8);
-            assert_eq!(row.value, row.result.value());
+            assert_eq!(
+                (row.value, row.forecast),
+                (row.result.value(), Forecast::of_end(row.lead.into()))
+            );
         }
         results.push(rows[0].result);
     }
@@ -145,7 +141,15 @@ fn rows_are_the_trainers_samples() {
         (play.unwrap().rows(&model, 0..6, go_on).unwrap(), games.unwrap().samples);
     assert_eq!(rows.len(), samples.len());
     for (row, sample) in rows.iter().zip(samples) {
-        assert_eq!((row.position.board(), row.value), (sample.position().board(), sample.value()));
-        assert!(row.policy.iter().zip(sample.policy()).all(|(a, b)| (a - b).abs() < 1e-4));
+        assert_eq!(row.position.board(), sample.position().board());
+        let gain = (row.forecast.lead - row.position.lead() as f32) / awale_net::Activation::SEEDS;
+        let targets = row.policy.into_iter().chain([row.value, row.forecast.draw, gain]);
+        let most_errors = [1e-4; 8].into_iter().chain([1e-3]);
+        assert!(
+            targets
+                .zip(sample.targets())
+                .zip(most_errors)
+                .all(|((a, b), most)| (a - b).abs() < most)
+        );
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn prepare(
         return anew("was there before the run");
     }
     let text = toml_file::read(&file).unwrap_or_default();
-    let Some(old) = Config::parse(&text).ok().filter(|_| !text.is_empty()) else {
+    let Some(old) = Config::parse_stored(&text).ok().filter(|_| !text.is_empty()) else {
         return anew("cannot be read as a config");
     };
     if old == *config {
@@ -29,7 +29,7 @@ pub(super) fn prepare(
     let changed = old.changed_values(config).map(|(key, _, new)| (key, new));
     let edited = toml_file::with_values(&text, &changed.collect());
     let is_whole = !text.contains(char::REPLACEMENT_CHARACTER);
-    if is_whole && Config::parse(&edited).is_ok_and(|edited| edited == *config) {
+    if is_whole && Config::parse_stored(&edited).is_ok_and(|edited| edited == *config) {
         return Ok((Some(edited), None));
     }
     anew("could not take the changes in place")

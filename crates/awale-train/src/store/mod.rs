@@ -12,7 +12,7 @@ use awale_run::files::KeptAside;
 use awale_run::writer::{Iteration, RunWriter};
 
 use self::events::Events;
-pub(crate) use self::reopen::stored_config;
+pub(crate) use self::reopen::{stored_config, trained_config};
 use self::state::Companions;
 pub(crate) use self::state::{Progress, State};
 use crate::learner::Moments;
@@ -72,6 +72,15 @@ impl Store {
         let warning = examined.and_then(|games| dead_units::warning(&self.state, &games.samples));
         self.has_dead_units |= warning.is_some();
         Ok(self.notices(kept.iter().flatten()).chain(warning).collect())
+    }
+
+    /// Saves the `history` that has rated the model which the run starts from.
+    pub fn save_start(&mut self, history: History) -> Result<Vec<String>, Error> {
+        self.writer.write_self(0, &self.model_file)?;
+        self.state.companions.history = history;
+        self.writer.commit(&self.state.to_bytes(), 0..0, &[])?;
+        let kept = self.publish_selves()?;
+        Ok(self.notices(&kept).collect())
     }
 
     /// What the user should be told of the files that were `kept`, and of the metrics.

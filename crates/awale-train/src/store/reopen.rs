@@ -13,13 +13,22 @@ use crate::{Config, Error, Games};
 
 const OTHER_MODEL: &str = "is not the model of the iteration that the run has saved";
 
-/// The config that the run in `path` last ran with, if there is one.
+/// The config of the run in `path`, with any changes that its user has made to `config.toml`.
 pub(crate) fn stored_config(path: &Path) -> Result<Option<Config>, Error> {
-    let folder = RunFolder::new(path);
-    if folder.config().exists() {
-        return Config::load(&folder.config(), &[]).map(Some);
+    let (file, trained) = (RunFolder::new(path).config(), trained_config(path));
+    if !file.exists() {
+        return trained;
     }
-    Ok(read_state(&folder)?.map(|state| state.config))
+    let written = Config::read(&file, Config::parse_stored)?;
+    Ok(Some(match trained {
+        Ok(Some(trained)) => written.continuing(&trained),
+        _ => written,
+    }))
+}
+
+/// The config that the run in `path` last ran with, if its state is there.
+pub(crate) fn trained_config(path: &Path) -> Result<Option<Config>, Error> {
+    Ok(read_state(&RunFolder::new(path))?.map(|state| state.config))
 }
 
 fn read_state(folder: &RunFolder) -> Result<Option<State>, Error> {

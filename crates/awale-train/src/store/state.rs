@@ -8,12 +8,14 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use crate::learner::{Moments, SIDE_HEADS};
+use crate::learner::Moments;
 use crate::rating::History;
 use crate::{Config, Metrics};
 
-/// Version 1 lacks [`Companions`], and up to version 2 the moments lack the side heads.
-const FORMAT_VERSION: u64 = 3;
+/// Version 1 lacks [`Companions`]. From version 4 the model can be of format 2.
+const FORMAT_VERSION: u64 = 4;
+/// The moments of version 3 end in the weights and moments of so many side heads, which are dropped.
+const SIDE_HEADS: usize = 13;
 const METADATA_KEY: &str = "awale_state";
 
 /// How far a run has come.
@@ -123,7 +125,7 @@ impl State {
         let companions = self.companions.clone();
         let description = serde_json::to_vec(&Description { config, progress, steps, companions });
         let mut moments: Vec<[u8; 4]> = Vec::with_capacity(2 * self.model.parameters());
-        for tensor in self.moments.tensors.iter().flatten().chain([&self.moments.side_heads]) {
+        for tensor in self.moments.tensors.iter().flatten() {
             moments.extend(tensor.iter().map(|x| x.to_le_bytes()));
         }
         let parts =
@@ -160,6 +162,7 @@ impl State {
         let model = Model::from_bytes(model)?;
         let own = if steps == 0 { 0 } else { 2 * model.parameters() };
         let side = 3 * SIDE_HEADS * (model.layers()[model.hidden().len()].inputs() + 1);
+        let side = if header.format_version == 3 { side } else { 0 };
         if ![4 * own, 4 * (own + side)].contains(&moments.len()) {
             return Err("its optimizer does not fit its model".into());
         }
@@ -169,8 +172,8 @@ impl State {
         let tensors = sizes
             .filter(|_| steps > 0)
             .map(|size| [(); 2].map(|()| floats.by_ref().take(size).collect()));
-        let moments = Moments { steps, tensors: tensors.collect(), side_heads: floats.collect() };
-        Ok(Self { config: Config::parse(&config)?, progress, model, moments, companions })
+        let moments = Moments { steps, tensors: tensors.collect() };
+        Ok(Self { config: Config::parse_stored(&config)?, progress, model, moments, companions })
     }
 }
 

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use awale_arena::{Analysis, PlayerSpec, Request};
 use awale_env::random::stream;
 use awale_env::{Game, Outcome};
+use awale_search::Forecast;
 use serde::Serialize;
 
 use super::review;
@@ -42,7 +43,8 @@ struct View {
     best: char,
     value: f32,
     verdict: Option<&'static str>,
-    lead: Option<f32>,
+    #[serde(flatten)]
+    ending: Ending,
     pv: String,
     depth: u32,
     nodes: u64,
@@ -56,7 +58,30 @@ struct MoveView {
     visits: u32,
     value: f32,
     verdict: Option<&'static str>,
+    #[serde(flatten)]
+    ending: Ending,
     few_visits: bool,
+}
+
+/// What is expected of the end. Only a model of format 2 has chances.
+#[derive(Serialize)]
+struct Ending {
+    win: Option<f32>,
+    draw: Option<f32>,
+    loss: Option<f32>,
+    lead: Option<f32>,
+}
+
+impl Ending {
+    fn new(value: f32, forecast: Option<Forecast>, lead: Option<f32>) -> Self {
+        let [win, draw, loss] = [0, 1, 2].map(|index| Some(forecast?.wdl(value)[index]));
+        let lead = forecast.map(|forecast| forecast.lead).or(lead).map(|lead| lead + 0.0);
+        Self { win, draw, loss, lead }
+    }
+
+    fn chances(&self) -> Option<[String; 3]> {
+        Some([self.win?, self.draw?, self.loss?].map(|chance| format!("{:.0}%", 100.0 * chance)))
+    }
 }
 
 impl View {
@@ -67,6 +92,7 @@ impl View {
             visits: view.visits,
             value: view.value + 0.0,
             verdict: view.proof.map(Outcome::name),
+            ending: Ending::new(view.value, view.forecast, None),
             few_visits: view.few_visits,
         });
         Self {
@@ -74,7 +100,7 @@ impl View {
             best: analysis.best.letter(game.mover()),
             value: analysis.value + 0.0,
             verdict: analysis.proof.map(Outcome::name),
-            lead: analysis.lead,
+            ending: Ending::new(analysis.value, analysis.forecast(), analysis.lead),
             pv: game.mover().letters(&analysis.line),
             depth: analysis.depth,
             nodes: analysis.nodes,
@@ -85,15 +111,20 @@ impl View {
     fn table(&self) -> TextTable {
         let proven =
             if self.moves.iter().any(|view| view.verdict.is_some()) { "proven" } else { "" };
-        let mut table = TextTable::new(["move", "prior", "visits", "value ", proven]);
+        let ending = self.ending.win.map(|_| ["win", "draw", "loss", "lead"]).into_iter().flatten();
+        let headings = ["move", "prior", "visits", "value "].into_iter().chain(ending);
+        let mut table = TextTable::new(headings.chain([proven]));
         for view in &self.moves {
-            table.row([
+            let lead = view.ending.lead.map(|lead| format!("{lead:+.1}"));
+            let ending = view.ending.chances().into_iter().flatten().chain(lead);
+            let cells = [
                 format!("{}{}", view.r#move, if view.r#move == self.best { " best" } else { "" }),
                 format!("{:.1}%", 100.0 * view.prior),
                 view.visits.to_string(),
                 format!("{:+.3}{}", view.value, if view.few_visits { "?" } else { " " }),
-                view.verdict.unwrap_or_default().to_owned(),
-            ]);
+            ];
+            let verdict = view.verdict.unwrap_or_default().to_owned();
+            table.row(cells.into_iter().chain(ending).chain([verdict]));
         }
         table
     }
@@ -131,8 +162,14 @@ pub fn run(args: Args) -> Result<()> {
         let mend = if has_search_to_share { "--every-move" } else { "more `sims`" };
         out!("? Too few visits to trust this value; ask for {mend}.\n")?;
     }
-    let lead = view.lead.map(|lead| format!(", a lead of {:+} seeds", lead + 0.0));
+    let lead = view
+        .ending
+        .lead
+        .map(|lead| format!(", a lead of {:+} seeds", (10.0 * lead).round() / 10.0 + 0.0));
     out!("Value: {:+.3} for {mover}{}", view.value, lead.unwrap_or_default())?;
+    if let Some([win, draw, loss]) = view.ending.chances() {
+        out!("Chances: {win} to win, {draw} to draw, {loss} to lose")?;
+    }
     if let Some(verdict) = view.verdict {
         out!("Verdict: a proven {verdict} for {mover}")?;
     }

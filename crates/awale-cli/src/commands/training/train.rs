@@ -189,7 +189,12 @@ fn conclude(trainer: &Trainer, folder: &Path) -> Result<()> {
     let (games, sims) = (trainer.config().final_games(), trainer.config().final_simulations());
     out!("\nTrained for {:.0} s. The model is in {}.", trainer.seconds(), folder.display())?;
     if let Some(best) = trainer.best_iteration().filter(|&best| best < trainer.iteration()) {
-        out!("Iteration {best} had a higher rating, and is there as best.safetensors.")?;
+        let best = if best == 0 {
+            "The model that it started from".to_owned()
+        } else {
+            format!("Iteration {best}")
+        };
+        out!("{best} had a higher rating, and is there as best.safetensors.")?;
     }
     if games > 0 {
         play_ladder(trainer.model(), games, sims)?;

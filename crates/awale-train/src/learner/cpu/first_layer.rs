@@ -1,13 +1,13 @@
 //! The first layer and its gradient, as plain sums of rows.
 //!
-//! burn's embedding copies 14 rows for each sample before it adds them, and again for the gradient,
+//! burn's embedding copies a row for each slot of each sample before it adds them, and again for the gradient,
 //! which takes longer than all the rest of a step. Here the layer is cut into strips of units, whose
 //! rows stay in the first-level cache, and each strip is updated as a parameter of its own.
 
 use std::array::from_fn;
 
 use awale_env::Dispatch;
-use awale_net::Encoding;
+use awale_net::{Active, Encoder, Encoding};
 use burn::tensor::Tensor;
 use bytemuck::{Pod, Zeroable};
 
@@ -16,9 +16,6 @@ use crate::learner::{matrix, numbers};
 use crate::sample::Sample;
 
 const UNITS: usize = 32;
-
-/// The inputs that are 1 in a sample.
-type Active = [u16; Encoding::SLOTS];
 
 /// A number for each unit of a strip.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -76,11 +73,13 @@ impl Strip {
     /// Gathers its gradient from its part of each shard's, and has `update` apply it.
     pub fn update<'a>(
         self,
+        encoding: Encoding,
         shards: impl Iterator<Item = (&'a [Active], &'a [Row])>,
         update: impl Fn(Parameter, Tensor<2>) -> Parameter,
     ) -> Self {
         let Self { parameter, rows: mut sums } = self;
         sums.fill(Row::zeroed());
+        let slots = encoding.slots();
         let (of_biases, of_weights) = sums.split_last_mut().expect("a row of biases");
         Dispatch::in_use().run(
             #[inline(always)]
@@ -88,7 +87,7 @@ impl Strip {
                 for (active, of_sums) in shards {
                     for (active, &of_sum) in active.iter().zip(of_sums) {
                         // `for_each` may be left out of line, where it would lack the wide vectors.
-                        for &input in active {
+                        for &input in &active[..slots] {
                             of_weights[usize::from(input)].add(&of_sum);
                         }
                     }
@@ -96,7 +95,7 @@ impl Strip {
             },
         );
         // Every sample is in exactly one row of the first pit.
-        of_weights[..of_weights.len() / Encoding::SLOTS].iter().for_each(|row| of_biases.add(row));
+        of_weights[..encoding.buckets()].iter().for_each(|row| of_biases.add(row));
         let gradient =
             matrix(bytemuck::cast_slice(&sums).to_vec(), UNITS, &parameter.value.device());
         Self::new(update(parameter, gradient))
@@ -117,7 +116,7 @@ impl Gradient {
 }
 
 pub(super) struct FirstLayer {
-    encoding: Encoding,
+    pub encoding: Encoding,
     width: usize,
     pub strips: Vec<Strip>,
 }
@@ -160,13 +159,20 @@ impl FirstLayer {
     }
 
     pub fn active_inputs(&self, samples: &[Sample]) -> Vec<Active> {
-        let active = |sample: &Sample| self.encoding.active_inputs(sample.position());
-        samples.iter().map(|sample| active(sample).map(|input| input as u16)).collect()
+        let positions = Vec::from_iter(samples.iter().map(Sample::position));
+        let (mut active, dispatch) = (vec![Active::default(); samples.len()], Dispatch::in_use());
+        let mut encoder = Encoder::new(self.encoding);
+        dispatch.run(
+            #[inline(always)]
+            || encoder.encode(dispatch, &positions, &mut active),
+        );
+        active
     }
 
     /// A row of activations for each sample.
     pub fn forward(&self, active: &[Active]) -> Vec<f32> {
-        let mut activations = vec![0.0; active.len() * self.width];
+        let (mut activations, slots) =
+            (vec![0.0; active.len() * self.width], self.encoding.slots());
         Dispatch::in_use().run(
             #[inline(always)]
             || {
@@ -174,8 +180,7 @@ impl FirstLayer {
                     let (biases, weights) = strip.rows.split_last().expect("a row of biases");
                     for (activations, active) in activations.chunks_mut(self.width).zip(active) {
                         let mut sums = *biases;
-                        // Told the length, the compiler would unroll this and keep the sums on the stack.
-                        for &input in std::hint::black_box(&active[..]) {
+                        for &input in &active[..slots] {
                             sums.add(&weights[usize::from(input)]);
                         }
                         sums.where_positive(sums).write(&mut activations[start..]);

@@ -66,8 +66,9 @@ impl Cpu {
             let gradients = shards.iter().map(|shard| shard.of_later[index].clone());
             update(parameter, gradients.reduce(Tensor::add).expect("a batch has a shard"))
         };
+        let encoding = self.first.encoding;
         let update_strip = |(index, strip): (usize, Strip)| {
-            strip.update(shards.iter().map(|shard| shard.of_first.strip(index)), &update)
+            strip.update(encoding, shards.iter().map(|shard| shard.of_first.strip(index)), &update)
         };
         let (later, strips) =
             (std::mem::take(&mut self.later), std::mem::take(&mut self.first.strips));

@@ -39,11 +39,11 @@ impl Shard {
 
         let mut loss_totals = Losses::default();
         let mut of_sums = in_place(rows.pop().expect("the heads"), |outputs| {
-            for (outputs, sample) in outputs.as_chunks_mut().0.iter_mut().zip(samples) {
-                let (losses, gradient) = loss::differentiate(outputs, sample, objective);
-                loss_totals.add(losses, 1.0);
-                *outputs = gradient.map(|part| part / batch_size as f32);
+            let width = outputs.len() / samples.len();
+            for (outputs, sample) in outputs.chunks_exact_mut(width).zip(samples) {
+                loss_totals.add(loss::differentiate(outputs, sample, objective), 1.0);
             }
+            outputs.iter_mut().for_each(|part| *part /= batch_size as f32);
         });
 
         let mut of_later = Vec::new();
