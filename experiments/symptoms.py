@@ -22,8 +22,8 @@ MISTAKES = {
     "No variety": ["self_play.opening_plies=0", "search.prior_weight=1", "search.value_scale=10"],
     "Blind to results": ["self_play.td_lambda=0"],
     "Too little search": ["search.algorithm=puct", "search.simulations=2"],
-    "Network too small": ["network.hidden=16", "learner.side_weight=0"],
-    "Strong start": ["network.start_from=builtin"],
+    "Network too small": ["network.hidden=16"],
+    "Strong start": ["network.start_from=builtin", "learner.learning_rate=0.01"],
 }
 COLUMNS = ["elo", "policy_entropy", "value_loss"]
 

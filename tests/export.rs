@@ -88,7 +88,7 @@ fn a_package_replaces_an_earlier_export_and_nothing_else() {
 #[test]
 fn a_page_over_two_megabytes_draws_a_warning() {
     let sandbox = Sandbox::new();
-    for (hidden, fits) in [([512, 128], true), ([1024, 32], false)] {
+    for (hidden, fits) in [([336, 128], true), ([1024, 32], false)] {
         let model = Model::random(Rules::AWALE, &hidden, &mut stream(0, &[])).unwrap();
         sandbox.write("model", model.to_bytes());
         let output = sandbox.command("export model --format web --out page").output().unwrap();
@@ -106,7 +106,7 @@ fn a_bot_takes_the_shipped_abapa_model_and_one_too_large_is_refused() {
     let bot = sandbox.read("bot.c");
     let model = Model::random(Rules::ABAPA, &[1024, 256], &mut stream(0, &[])).unwrap();
     sandbox.write("model", model.to_bytes());
-    sandbox.refuses("export model --format codingame --out bot.c", "hidden layers of [416, 104]");
+    sandbox.refuses("export model --format codingame --out bot.c", "hidden layers of [368, 92]");
     assert!(sandbox.read("bot.c") == bot);
 }
 

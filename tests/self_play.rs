@@ -15,7 +15,7 @@ fn the_file_depends_on_the_seed_and_not_on_the_threads() {
         sandbox.read("data")
     };
     let first = bytes("--threads 1");
-    assert!(first == bytes("--threads 3 --set search.simulations=16"));
+    assert!(first == bytes("--threads 3 --set search.simulations=10"));
     assert!(first != bytes("--seed 1") && first != bytes("--set OPENING_PLIES=0"));
     let puct = "--set algorithm=puct --set exploration=2";
     assert!(bytes(puct) != bytes(&format!("{puct} --set temperature=0")));

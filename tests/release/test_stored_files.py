@@ -1,4 +1,4 @@
-"""What the first release stored opens whole. `.ci/promises` builds that release and runs this."""
+"""What the last release stored opens whole. `.ci/promises` builds that release and runs this."""
 
 import json
 import os
@@ -49,10 +49,19 @@ def test_a_finished_run_is_read_and_left_as_it_is():
     for model in ["R", *Path("R/checkpoints").iterdir()]:
         line = f"analyze {model}:sims=0 --moves FfBe"
         assert holds(answer(NEW, line), answer(OLD, line))
-    resolved = run(NEW, "config R/config.toml").splitlines()
-    assert set(run(OLD, "config R/config.toml").splitlines()) <= set(resolved)
+    old, new = (set(run(awale, "config R/config.toml").splitlines()) for awale in (OLD, NEW))
+    assert old - new == {"side_weight = 0.0"}
     pages = [Path(run(awale, "report R").strip()).read_text() for awale in (OLD, NEW)]
     assert pages[1].count("<circle") >= pages[0].count("<circle") > 0
+
+
+def test_a_model_plays_the_games_that_it_did():
+    run(OLD, "export builtin --rules abapa --format safetensors --out m.safetensors")
+    games = []
+    for awale in (OLD, NEW):
+        run(awale, "eval m.safetensors:sims=50 m.safetensors:level=6 --games 40 --ogn games.ogn")
+        games.append([game["moves"] for game in answer(NEW, "replay games.ogn")])
+    assert games[0] == games[1]
 
 
 def test_a_paused_run_goes_on_with_its_rows_checkpoints_and_events():

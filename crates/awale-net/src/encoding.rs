@@ -1,6 +1,8 @@
 //! What a network sees: the one list of its slots, and what each holds.
 
-use awale_env::{BOARD_LEN, Dispatch, Lookahead, Position, ROW, Rules};
+use std::hint::select_unpredictable as select;
+
+use awale_env::{BOARD_LEN, Dispatch, Lookahead, Position, ROW, Rules, Worths};
 
 /// A kind of small number that is computed from a position. Each slot has one, as a one-hot input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,18 +145,12 @@ impl Encoder {
             for &feature in &self.features {
                 let mut slots = Slots { active, slot, start, size: feature.size() as u16 };
                 match feature {
-                    Feature::Seeds { .. } => slots.fill(|lane| positions[lane].board()),
+                    Feature::Seeds { .. } => slots.of_counts(positions),
                     Feature::Exchange => {
-                        let (taken, net) = (&worths[0], &worths[worths.len().min(2) - 1]);
-                        slots.fill::<ROW>(|lane| {
-                            per_pit(|pit| exchange(taken[pit][lane], net[pit][lane]))
-                        });
+                        slots.of_moves(&worths[0], &worths[worths.len().min(2) - 1], exchange);
                     }
                     Feature::Worth { plies } => {
-                        let worths = &worths[plies - 1];
-                        slots.fill(|lane| {
-                            per_pit(|pit| WORTHS[usize::from(worths[pit][lane] as u8)])
-                        });
+                        slots.of_moves(&worths[0], &worths[plies - 1], bounded_worth);
                     }
                 }
                 slot += feature.slots();
@@ -173,57 +169,53 @@ struct Slots<'a> {
 }
 
 impl Slots<'_> {
-    /// A number that is too large for its slot gets the last input.
     #[inline(always)]
-    fn fill<const N: usize>(&mut self, numbers: impl Fn(usize) -> [u8; N]) {
-        for (lane, active) in self.active.iter_mut().enumerate() {
-            let (inputs, numbers) = (&mut active[self.slot..][..N], numbers(lane));
-            for slot in 0..N {
-                let number = u16::from(numbers[slot]).min(self.size - 1);
-                inputs[slot] = self.start + slot as u16 * self.size + number;
+    fn of_counts(&mut self, positions: &[Position]) {
+        for (active, position) in self.active.iter_mut().zip(positions) {
+            let (inputs, board) = (&mut active[self.slot..][..BOARD_LEN], position.board());
+            for slot in 0..BOARD_LEN {
+                let count = u16::from(board[slot]).min(self.size - 1);
+                inputs[slot] = self.start + slot as u16 * self.size + count;
+            }
+        }
+    }
+
+    /// `number` gets what a legal move takes, and its worth.
+    #[inline(always)]
+    fn of_moves(&mut self, taken: &Worths, worths: &Worths, number: impl Fn(i8, i8) -> u8) {
+        for pit in 0..ROW {
+            // A loop of its own over all the lanes becomes a few vector instructions.
+            let mut numbers = [0; Lookahead::BATCH];
+            for (lane, found) in numbers.iter_mut().enumerate() {
+                let (taken, worth) = (taken[pit][lane], worths[pit][lane]);
+                *found =
+                    select(taken == Lookahead::NO_MOVE, self.size as u8 - 1, number(taken, worth));
+            }
+            let start = self.start + pit as u16 * self.size;
+            for (active, number) in self.active.iter_mut().zip(numbers) {
+                active[self.slot + pit] = start + u16::from(number);
             }
         }
     }
 }
 
 #[inline(always)]
-fn per_pit(number: impl Fn(usize) -> u8) -> [u8; ROW] {
-    [number(0), number(1), number(2), number(3), number(4), number(5)]
+fn exchange(taken: i8, worth: i8) -> u8 {
+    Feature::CLASS_COUNT as u8 * class(taken) + class(taken.wrapping_sub(worth))
 }
 
-/// A table of what each worth stands for, with a number too large for any slot for no move.
-macro_rules! by_worth {
-    (|$worth:ident| $number:expr) => {{
-        let (mut table, mut $worth) = ([0; 256], Lookahead::NO_MOVE);
-        table[$worth as u8 as usize] = 40;
-        while $worth < i8::MAX {
-            $worth += 1;
-            table[$worth as u8 as usize] = $number;
-        }
-        table
-    }};
-}
-
-const fn within(number: i8, least: i8, most: i8) -> i8 {
-    if number < least {
-        least
-    } else if number > most {
-        most
-    } else {
-        number
+/// [`Feature::CLASSES`] as comparisons, which vectors can make.
+#[inline(always)]
+fn class(seeds: i8) -> u8 {
+    let mut class = 0;
+    for count in 1..Feature::CLASSES.len() {
+        let step = Feature::CLASSES[count] - Feature::CLASSES[count - 1];
+        class += select(seeds >= count as i8, step, 0);
     }
+    class
 }
-
-static CLASSES: [u8; 256] = by_worth!(
-    |seeds| Feature::CLASSES[within(seeds, 0, Feature::CLASSES.len() as i8 - 1) as usize]
-);
-static WORTHS: [u8; 256] = by_worth!(|worth| {
-    (within(worth, -Feature::LARGEST_WORTH, Feature::LARGEST_WORTH) + Feature::LARGEST_WORTH) as u8
-});
 
 #[inline(always)]
-fn exchange(taken: i8, net: i8) -> u8 {
-    let [taken, reply] =
-        [taken, taken.wrapping_sub(net)].map(|seeds| CLASSES[usize::from(seeds as u8)]);
-    Feature::CLASS_COUNT as u8 * taken + reply
+fn bounded_worth(_: i8, worth: i8) -> u8 {
+    (worth.clamp(-Feature::LARGEST_WORTH, Feature::LARGEST_WORTH) + Feature::LARGEST_WORTH) as u8
 }

@@ -21,10 +21,11 @@ fn lookahead_slots(rules: &str, plies: usize, fen: &str) -> Vec<usize> {
 #[test]
 fn the_slots_tell_what_each_move_wins_under_the_rules() {
     // South's F takes 2 and 3, and E takes 2. After either, North's f takes 3 from A.
+    // After A, North's c takes 2 from B.
     let fen = "2-0-0-0-2-2-1-2-5-0-0-1-16-17-S";
     assert_eq!(lookahead_slots("awale", 0, fen), [0usize; 0]);
     assert_eq!(lookahead_slots("awale", 1, fen), [0, 25, 25, 25, 5, 15]);
-    assert_eq!(lookahead_slots("awale", 2, fen), [0, 25, 25, 25, 7, 17]);
+    assert_eq!(lookahead_slots("awale", 2, fen), [1, 25, 25, 25, 7, 17]);
     assert_eq!(lookahead_slots("awale:max_capture_pits=1", 2, fen)[5], 12);
     assert_eq!(lookahead_slots("awale:max_capture_pits=1,over_limit=none", 2, fen)[5], 2);
     assert_eq!(lookahead_slots("awale", 3, fen)[7..10], [13; 3]);

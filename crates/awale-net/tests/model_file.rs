@@ -42,7 +42,7 @@ fn a_version_2_file_opens_and_evaluates_as_it_did() {
     let evaluation = Network::new(&model).evaluate(model.rules().start());
     let forecast = evaluation.forecast.unwrap();
     let outputs = [evaluation.logits[0], evaluation.value, forecast.draw, forecast.lead];
-    let expected: [f32; 4] = [9.0, 9.0, 9.0, 9.0];
+    let expected: [f32; 4] = [-0.009434, -0.006339, 0.497835, -0.075901];
     assert!(outputs.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5), "{evaluation:?}");
     assert!(model.to_bytes() == VERSION_2);
 }

@@ -44,12 +44,13 @@ fn amplified(shape: Shape, gains: &[f32]) -> Model {
 }
 
 fn ordinary_models() -> [Model; 7] {
+    let deep = Shape::new("abapa:seeds_per_pit=3".parse().unwrap(), &[48; 8]);
     [
         model(4, &[128, 64], &[2.0]),
         model(4, &[256, 96, 48], &[2.0]),
         model(1, &[1], &[2.0]),
         model(8, &[200, 113, 17], &[2.0]),
-        model(3, &[48; 8], &[2.4]),
+        amplified(Shape { lookahead: 0, heads: Head::MAIN, ..deep }, &[2.4]),
         model(4, &[2048, 16], &[2.0]),
         model(4, &[64, 32], &[500.0, 0.002, 4.0]),
     ]
@@ -101,7 +102,7 @@ fn every_kernel_in_any_batch_gives_the_plain_twins_bits() {
         reweighed(&[70, 30], |weight| weight * 1e-38),
     ];
     let bits = |found: &Evaluation| {
-        let Forecast { draw, lead } = found.forecast.unwrap();
+        let Forecast { draw, lead } = found.forecast.unwrap_or_default();
         (found.logits.map(f32::to_bits), [found.value, draw, lead].map(f32::to_bits))
     };
     for model in ordinary_models().into_iter().chain(extreme) {
@@ -134,7 +135,7 @@ fn a_model_gives_the_same_bits_on_every_machine() {
                 outputs(Network::rounded(&amplified(shape, &[2.0])), &positions(Rules::ABAPA));
             found.iter().fold(0u32, |digest, output| digest.rotate_left(1) ^ output.to_bits())
         });
-    assert_eq!(digests, [4_204_287_101, 0]);
+    assert_eq!(digests, [4_204_287_101, 3_728_386_461]);
 }
 
 #[test]

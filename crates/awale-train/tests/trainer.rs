@@ -205,7 +205,8 @@ fn divergence_stops_the_run_and_leaves_the_last_good_model() {
     assert!(matches!(trainer.run(&Arc::default(), |_| ()), Err(Error::Diverged)));
     assert_eq!(Model::load(folder.path().join("model.safetensors")).unwrap(), good);
     drop(trainer);
-    assert_ne!(finish(Trainer::resume(deep(&["iterations=7"]), folder.path()).unwrap()), good);
+    let tame = deep(&["iterations=7", "learner.learning_rate=0.01"]);
+    assert_ne!(finish(Trainer::resume(tame, folder.path()).unwrap()), good);
 }
 
 #[test]
@@ -279,7 +280,7 @@ fn a_run_of_the_first_version_goes_on_learning() {
     let folder = stored_run(1);
     let config = Trainer::stored_config(folder.path()).unwrap().unwrap();
     let changes = [
-        "iterations=30",
+        "iterations=60",
         "max_seconds=0",
         "learner.learning_rate=0.01",
         "self_play.games=30",

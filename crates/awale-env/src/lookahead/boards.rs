@@ -31,10 +31,12 @@ impl<B: Bytes> Boards<B> {
         let is_sowable = self.is_sowable(pit, seeds);
         // The last lap has from 1 to 11 seeds.
         let (mut last_lap, mut laps) = (seeds, zero);
-        for count in [8, 4, 2, 1] {
-            let has_more = last_lap.exceeds(count * LAP);
-            last_lap = last_lap.minus(B::all(count * LAP).and(has_more));
-            laps = laps.or(B::all(count).and(has_more));
+        loop {
+            let has_more = last_lap.exceeds(LAP);
+            (last_lap, laps) = (last_lap.minus(B::all(LAP).and(has_more)), laps.minus(has_more));
+            if !last_lap.exceeds(LAP).any() {
+                break;
+            }
         }
         // Where the last seed falls, counting on past 11.
         let (last, to) = (pit.plus(last_lap), &mut self.0);
@@ -46,18 +48,21 @@ impl<B: Bytes> Boards<B> {
             to[index] = from[ROW + index].plus(laps).minus(last.exceeds(other - 1));
         }
 
-        let (mut losses, mut in_chain, mut has_excess) = ([zero; ROW], zero, zero);
-        let last_spared = last.minus(B::all(rules.max_capture_pits() as i8));
+        let (mut losses, mut in_chain) = ([zero; ROW], zero);
         for index in (0..ROW).rev() {
-            let other = (ROW + index) as i8;
-            in_chain = in_chain.or(last.is(other)).and(is_ripe(to[index]));
-            let is_spared = last_spared.exceeds(other - 1);
-            has_excess = has_excess.or(in_chain.and(is_spared));
-            losses[index] = to[index].and(in_chain.unless(is_spared));
+            in_chain = in_chain.or(last.is((ROW + index) as i8)).and(is_ripe(to[index]));
+            losses[index] = to[index].and(in_chain);
         }
         let mut taken = sum(&losses);
-        if rules.over_limit() == OverLimit::None {
-            taken = taken.unless(has_excess);
+        if usize::from(rules.max_capture_pits()) < ROW {
+            let (whole, last_spared) = (taken, last.minus(B::all(rules.max_capture_pits() as i8)));
+            for index in 0..ROW {
+                losses[index] = losses[index].unless(last_spared.exceeds((ROW + index) as i8 - 1));
+            }
+            taken = sum(&losses);
+            if rules.over_limit() == OverLimit::None {
+                taken = taken.and(taken.equals(whole));
+            }
         }
         let is_slam = taken.equals(sum(&to[..ROW])).and(taken.exceeds(0));
         if rules.grand_slam() == GrandSlam::NoCapture {
@@ -73,37 +78,57 @@ impl<B: Bytes> Boards<B> {
     /// the lap and the pit in which it falls, and from the fourth lap on it is nothing.
     #[inline(always)]
     pub fn captures(&self, rules: &Rules) -> Captures<B> {
-        let zero = B::all(0);
-        let mut ply =
-            LastPly { lasts: [zero; ROW], is_no_slam: [zero; ROW], best: zero, slam: zero };
-        let (mut can_move, mut has_choice) = (zero, zero);
+        let is_plain = usize::from(rules.max_capture_pits()) == ROW && !rules.avoid_grand_slam();
+        if is_plain {
+            self.captures_with::<false>(rules)
+        } else {
+            self.captures_with::<true>(rules)
+        }
+    }
+
+    /// Without `EXTRAS` there is no limit, and no slam is avoided.
+    #[inline(always)]
+    fn captures_with<const EXTRAS: bool>(&self, rules: &Rules) -> Captures<B> {
+        let (zero, other) = (B::all(0), &self.0[ROW..]);
+        let mut ply = LastPly::<B, EXTRAS> {
+            lasts: [zero; ROW],
+            cut: [zero; ROW],
+            is_no_slam: [zero; ROW],
+            best: zero,
+            slam: zero,
+        };
+        let (mut can_move, mut furthest) = (zero, zero);
         for pit in 0..ROW {
             ply.lasts[pit] = self.0[pit].plus(B::all(pit as i8));
+            furthest = furthest.larger(ply.lasts[pit]);
             ply.is_no_slam[pit] = self.is_sowable(B::all(pit as i8), self.0[pit]);
             can_move = can_move.or(ply.is_no_slam[pit]);
         }
-        // What the limit cuts from a chain that ends in each pit.
-        let (other, mut cut) = (&self.0[ROW..], [zero; ROW]);
         let limit = usize::from(rules.max_capture_pits());
-        for index in 0..ROW {
-            for back in 1..index + 1 {
-                cut[index] = if back == limit { other[index - back] } else { cut[index] };
+        if EXTRAS {
+            for index in 0..ROW {
+                for back in 1..index + 1 {
+                    ply.cut[index] =
+                        if back == limit { other[index - back] } else { ply.cut[index] };
+                }
             }
         }
-        match limit {
-            ROW => ply.try_laps(rules, other, None),
-            _ => ply.try_laps(rules, other, Some(&cut)),
+        ply.try_lap(rules, other, 0);
+        if furthest.exceeds(ROW as i8 - 1 + LAP).any() {
+            ply.try_lap(rules, other, 1);
+        }
+        if furthest.exceeds(ROW as i8 - 1 + 2 * LAP).any() {
+            ply.try_lap(rules, other, 2);
         }
 
-        if rules.avoid_grand_slam() {
+        let mut has_choice = zero;
+        if EXTRAS && rules.avoid_grand_slam() {
             for pit in 0..ROW {
                 has_choice = has_choice.or(ply.is_no_slam[pit]);
             }
         }
-        if rules.grand_slam() == GrandSlam::Capture {
-            ply.best = ply.best.larger(ply.slam.unless(has_choice));
-        }
-        Captures { best: self.sweep().or_where(can_move, ply.best), bars_slam: has_choice }
+        let best = ply.best.larger(ply.slam.unless(has_choice));
+        Captures { best: self.sweep().or_where(can_move, best), bars_slam: has_choice }
     }
 
     /// What a mover without a move gains, as each side takes its own row.
@@ -119,64 +144,55 @@ impl<B: Bytes> Boards<B> {
     }
 }
 
-struct LastPly<B> {
+struct LastPly<B, const EXTRAS: bool> {
     /// Where each pit's last seed falls, counting 11 to a lap.
     lasts: [B; ROW],
-    /// Whether it is a move, and not yet found to be a grand slam.
+    /// The seeds of the pit that the limit cuts from a chain which ends in each.
+    cut: [B; ROW],
+    /// Whether a pit is a move, and not yet found to be a grand slam.
     is_no_slam: [B; ROW],
-    /// The most that such a move takes, and the most that a grand slam does.
+    /// The most that a move takes, and apart from that the most that a slam to be avoided does.
     best: B,
     slam: B,
 }
 
 #[allow(clippy::needless_range_loop)]
-impl<B: Bytes> LastPly<B> {
-    #[inline(always)]
-    fn try_laps(&mut self, rules: &Rules, other: &[B], cut: Option<&[B; ROW]>) {
-        self.try_lap(rules, other, cut, 0);
-        let [a, b, c, d, e, f] = self.lasts;
-        let furthest = a.larger(b).larger(c.larger(d)).larger(e.larger(f));
-        if furthest.exceeds(ROW as i8 - 1 + LAP).any() {
-            self.try_lap(rules, other, cut, 1);
-        }
-        if furthest.exceeds(ROW as i8 - 1 + 2 * LAP).any() {
-            self.try_lap(rules, other, cut, 2);
-        }
-    }
-
+impl<B: Bytes, const EXTRAS: bool> LastPly<B, EXTRAS> {
     /// Tries the moves that end in the row `other` after so many whole `laps`.
     #[inline(always)]
-    fn try_lap(&mut self, rules: &Rules, other: &[B], cut: Option<&[B; ROW]>, laps: i8) {
+    fn try_lap(&mut self, rules: &Rules, other: &[B], laps: i8) {
         let (zero, added) = (B::all(0), B::all(laps + 1));
-        let (mut length, mut chain, mut slam_at) = (zero, zero, B::all(-1));
-        let mut seeds_after = sum(other);
+        let slam_captures = rules.grand_slam() == GrandSlam::Capture;
+        let sets_slams_apart = B::all(-i8::from(!slam_captures || rules.avoid_grand_slam()));
+        let (mut length, mut chain, mut row, mut slam, mut slam_at) =
+            (zero, zero, sum(other), zero, B::all(-1));
         for index in 0..ROW {
             let (sown, last) = (other[index].plus(added), (ROW + index) as i8 + laps * LAP);
             let mut falls_here = zero;
             for pit in 0..ROW {
                 falls_here = falls_here.or(self.lasts[pit].is(last));
             }
-            length = length.plus(B::all(1)).and(is_ripe(sown));
             chain = chain.plus(sown).and(is_ripe(sown));
-            seeds_after = seeds_after.minus(other[index]);
-            let mut is_slam = match (laps, index) {
-                (0, _) => length.is(index as i8 + 1).and(seeds_after.is(0)),
-                (_, 5) => length.is(ROW as i8),
-                _ => zero,
-            };
-            if let Some(cut) = cut {
+            if EXTRAS {
+                length = length.plus(B::all(1)).and(is_ripe(sown));
                 let has_excess = length.exceeds(rules.max_capture_pits() as i8);
-                chain = chain.minus(cut[index].plus(added).and(has_excess));
-                is_slam = is_slam.unless(has_excess);
+                chain = chain.minus(self.cut[index].plus(added).and(has_excess));
                 if rules.over_limit() == OverLimit::None {
                     falls_here = falls_here.unless(has_excess);
                 }
             }
+            // After a whole lap, a slam must end in the last pit.
+            row = row.plus(added);
+            let may_slam = laps == 0 || index == ROW - 1;
+            let is_slam = if may_slam { chain.equals(row).and(sets_slams_apart) } else { zero };
             self.best = self.best.larger(chain.and(falls_here).unless(is_slam));
-            self.slam = self.slam.larger(chain.and(falls_here).and(is_slam));
-            slam_at = slam_at.or_where(is_slam, B::all(last));
+            if EXTRAS {
+                slam = slam.or(chain.and(falls_here).and(is_slam));
+                slam_at = slam_at.or_where(is_slam, B::all(last));
+            }
         }
-        if rules.avoid_grand_slam() {
+        if EXTRAS && rules.avoid_grand_slam() {
+            self.slam = if slam_captures { self.slam.larger(slam) } else { zero };
             for pit in 0..ROW {
                 self.is_no_slam[pit] = self.is_no_slam[pit].unless(self.lasts[pit].equals(slam_at));
             }

@@ -24,34 +24,32 @@ const _: () = assert!((Mcts::MARGIN_PLIES as usize) < SHORTEST_CYCLE);
 impl Tree {
     /// `decision`, with the move that wins by the most or loses by the least.
     pub fn with_margin(&mut self, game: &Game, plan: &Plan, decision: Decision) -> Decision {
-        // A loss that is not yet on the board is put off, since the opponent may not see it.
-        let is_over =
-            |&proof: &Outcome| proof == Outcome::Win || game.position().decided().is_some();
-        let finishes =
-            |&pit: &Move| self.immediate_end(game, pit).map(Outcome::of_lead) == decision.proof;
-        let finishers = decision
-            .proof
-            .filter(is_over)
-            .map(|_| self.root().legal.iter().filter(finishes).collect());
-        let finishers: Moves = finishers.unwrap_or_default();
+        let finishers = decision.proof.map_or(Moves::NONE, |proof| self.finishers(game, proof));
+        let is_settled = self.has_forecasts && decision.value.abs() >= Mcts::SETTLED_VALUE;
         let counts_seeds = self.has_forecasts || !game.rules().stop_at_majority();
         let best = match finishers.iter().next() {
             Some(first) if !counts_seeds => first,
             Some(_) if plan.is_greedy() || !finishers.contains(decision.best) => {
                 self.best_finisher(game, finishers, plan.simulations)
             }
-            None if plan.is_greedy()
-                && self.has_forecasts
-                && decision.value.abs() >= Mcts::SETTLED_VALUE =>
-            {
-                self.best_rival(decision.best)
-            }
+            None if plan.is_greedy() && is_settled => self.best_rival(decision.best),
             _ => decision.best,
         };
         match best == decision.best || decision.proof.is_some() {
             true => Decision { best, ..decision },
             false => Decision { best, value: self.root().values[best], ..decision },
         }
+    }
+
+    /// The moves after which the board itself shows the result of `proof`.
+    fn finishers(&self, game: &Game, proof: Outcome) -> Moves {
+        // A draw or a loss is put off while it can be, since the opponent may yet go wrong.
+        if proof != Outcome::Win && game.position().decided().is_none() {
+            return Moves::NONE;
+        }
+        let finishes =
+            |&pit: &Move| self.immediate_end(game, pit).map(Outcome::of_lead) == Some(proof);
+        self.root().legal.iter().filter(finishes).collect()
     }
 
     /// Of the moves that were searched nearly as much as `favourite`, the best in value and lead.

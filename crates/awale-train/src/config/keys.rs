@@ -84,14 +84,14 @@ settings! {
     /// Decides all chance: the first weights, the games and the batches.
     "seed" => seed: u64 = 0, 0..=i64::MAX as u64;
     /// Rounds of playing and learning. Raise it and resume to extend a finished run.
-    "iterations" => iterations: u64 = 220, 1..=100_000_000;
+    "iterations" => iterations: u64 = 200, 1..=100_000_000;
     /// Stops at the end of the first iteration that ends this long after the command started, and
     /// leaves the schedule alone. Under the `timed` schedule it is the length of the run. 0 means
     /// no limit.
     "max_seconds" => max_seconds: f64 = 0.0, 0.0..=1e9;
 
     /// The widths of the hidden layers. The first is cheap, because its input is one-hot.
-    "network.hidden" => hidden: Vec<u64> = vec![256, 48, 32],
+    "network.hidden" => hidden: Vec<u64> = vec![256, 64, 32],
         ListOf(1..=Shape::MAX_HIDDEN_LAYERS, 1..=Shape::MAX_WIDTH as u64);
     /// The plies over which the inputs tell what each move wins. 0 is the counts alone.
     "network.lookahead" => lookahead: u64 = Shape::LOOKAHEAD as u64, 0..=Lookahead::MAX_PLIES as u64;
@@ -109,7 +109,7 @@ settings! {
     "self_play.endgame_starts" => endgame_starts: f64 = 0.0, 0.0..=1.0;
     /// A position's value target mixes its own search value with this share of the next position's
     /// target. At 1 it is the game's result, and at 0 the search value alone.
-    "self_play.td_lambda" => td_lambda: f64 = 0.94, 0.0..=1.0;
+    "self_play.td_lambda" => td_lambda: f64 = 0.955, 0.0..=1.0;
 
     /// The search of self-play: Gumbel AlphaZero with sequential halving, or AlphaZero's PUCT.
     "search.algorithm" => algorithm: SearchKind = SearchKind::Gumbel, OneOf(SEARCHES);
@@ -140,12 +140,12 @@ settings! {
     /// of the newest iteration.
     "replay.fraction" => window_fraction: f64 = 0.2, 0.0..=1.0;
     /// The most positions in that window. Each takes 33 bytes, in memory and on disk.
-    "replay.max_samples" => max_samples: u64 = 1_000_000, 1..=1_000_000_000_000;
+    "replay.max_samples" => max_samples: u64 = 4_000_000, 1..=1_000_000_000_000;
 
     /// Positions in one step of the optimizer.
     "learner.batch_size" => batch_size: u64 = 2048, 1..=100_000_000;
     /// How often each position is learnt from, on average. This sets the steps in an iteration.
-    "learner.reuse" => reuse: f64 = 1.3, 0.001..=1000.0;
+    "learner.reuse" => reuse: f64 = 1.4, 0.001..=1000.0;
     /// The learning rate at the start.
     "learner.learning_rate" => learning_rate: f64 = 0.01, 0.00000001..=1.0;
     /// The first layer's learning rate is this many times the others'.
@@ -158,11 +158,11 @@ settings! {
         ("timed", Schedule::Timed),
     ]);
     /// Each step shrinks every weight by this share times the learning rate.
-    "learner.weight_decay" => weight_decay: f64 = 0.15, 0.0..=1.0;
+    "learner.weight_decay" => weight_decay: f64 = 0.06, 0.0..=1.0;
     /// Muon trains the weights between hidden layers, in place of AdamW, which trains the rest.
     "learner.muon" => muon: bool = true, Switch;
     /// The weight of the value's squared error beside the policy's cross-entropy.
-    "learner.value_weight" => value_weight: f64 = 3.0, 0.0..=1000.0;
+    "learner.value_weight" => value_weight: f64 = 5.0, 0.0..=1000.0;
     /// Where burn learns. Any but `cpu` needs the Cargo feature of the same name.
     "learner.device" => device: DeviceKind = DeviceKind::Cpu,
         OneOf(&[("cpu", DeviceKind::Cpu), ("wgpu", DeviceKind::Wgpu), ("cuda", DeviceKind::Cuda)]);

@@ -15,15 +15,13 @@ use crate::Error;
 /// these are the shipped models' own, at a fraction of their learning rate.
 pub(super) const FINE_TUNING: &str = "
     self_play.endgame_starts = 0.1
-    self_play.td_lambda = 0.95
+    self_play.td_lambda = 0.96
     search.simulations = 16
-    search.value_scale = 0.25
     search.prior_weight = 0.8
     learner.batch_size = 4096
     learner.learning_rate = 0.0002
     learner.first_layer_boost = 2.0
-    learner.weight_decay = 0.05
-    learner.value_weight = 4.0";
+    learner.weight_decay = 0.04";
 
 /// How runs were trained before these keys existed.
 const BEFORE_THEIR_KEYS: &str = "

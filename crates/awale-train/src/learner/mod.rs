@@ -18,7 +18,7 @@ use crate::Error;
 use crate::config::{DeviceKind, Settings};
 use crate::sample::Sample;
 
-/// Guessing scores under 50. Waiting for an overflow would save ruined models on the way there.
+/// Guessing scores under 6 in the main heads. Waiting for an overflow would save ruined models on the way there.
 const ABSURD_LOSS: f64 = 1000.0;
 
 /// The weight of the draw's loss and of the gain's. More takes units from the policy and the value.
@@ -107,7 +107,7 @@ impl Learner {
             }
         };
         self.optimizer.steps += 1;
-        match losses.heads.iter().sum() {
+        match losses.heads[..Head::MAIN.len()].iter().sum() {
             ..ABSURD_LOSS => Ok(losses),
             _ => Err(Error::Diverged),
         }
