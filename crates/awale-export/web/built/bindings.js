@@ -21,7 +21,7 @@ export class RawAgent {
         wasm.rawagent_clear(this.__wbg_ptr);
     }
     /**
-     * The network's own policy and value, as JSON.
+     * The network's own view, as JSON.
      * @param {RawGame} game
      * @returns {string}
      */

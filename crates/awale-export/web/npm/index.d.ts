@@ -51,12 +51,15 @@ export class Agent {
     /**
      * The network's own view, without search.
      * @param {Game} game
-     * @returns {{ policy: number[], value: number }} The probability of each of the mover's pits,
-     *   and the mover's value from -1 to 1.
+     * @returns {{ policy: number[], value: number, wdl: number[] | null, lead: number | null }} For
+     *   the mover: the probability of each pit, the value from -1 to 1, the chances of a win, a draw
+     *   and a loss, and the expected final lead in seeds. A model of format 1 lacks the last two.
      */
     evaluate(game: Game): {
         policy: number[];
         value: number;
+        wdl: number[] | null;
+        lead: number | null;
     };
     /**
      * The move to play. Throws if the game is over.
