@@ -45,13 +45,22 @@ fn it_tells_a_dead_draw_from_a_sharp_fight_and_knows_the_score() {
 #[test]
 fn a_majority_is_a_proven_win_where_play_goes_on() {
     let position = "--rules abapa:stop_at_majority=false --fen 0-0-0-0-1-6-1-1-2-1-4-4-26-2-S";
-    for player in ["builtin", "builtin:ms=5", "builtin --every-move"] {
+    for player in ["builtin", "builtin:ms=5", "builtin:sims=0", "builtin --every-move"] {
         let found = Sandbox::new().json(&format!("analyze {player} {position}"));
         assert!(
             found["verdict"] == "win" && found["value"] == 1.0 && found["win"] == 1.0,
             "{found}"
         );
-        assert!(found["lead"].as_f64().unwrap() > 20.0, "{found}");
+        assert!((15.0..30.0).contains(&found["lead"].as_f64().unwrap()), "{found}");
+    }
+}
+
+#[test]
+fn a_move_that_ends_the_game_with_the_largest_lead_is_the_best() {
+    let position = "--rules awale:stop_at_majority=false --fen 0-0-0-1-3-1-1-0-0-0-0-0-27-15-S";
+    for more in ["", "--every-move"] {
+        let found = Sandbox::new().json(&format!("analyze builtin {position} {more}"));
+        assert!(found["best"] == "F" && found["lead"] == 18.0, "{found}");
     }
 }
 

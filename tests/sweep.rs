@@ -150,6 +150,32 @@ fn a_sweep_and_a_run_of_an_earlier_quick_go_on_as_they_began() {
 }
 
 #[test]
+fn a_point_that_joins_an_earlier_sweep_gets_the_values_of_the_others() {
+    let sandbox = Sandbox::new();
+    sandbox.write("first.toml", "network.lookahead = 0\nlearner.value_weight = 1.5");
+    let plan = "set = { iterations = 1, evaluation.every = 0, self_play.games = 4 }\n\
+                rating = { games = 2, simulations = 0 }\ngrid.learner = [{ muon = false }";
+    sandbox.write("plan.toml", format!("base = 'first.toml'\n{plan}]"));
+    sandbox.run("sweep plan.toml --out out");
+    sandbox.write("plan.toml", format!("{plan}, {{ reuse = 1.0 }}]"));
+    let sweep = awale_sweep::Sweep::open(
+        &sandbox.path("plan.toml"),
+        awale_train::BUILT_IN_CONFIGS,
+        Some(&sandbox.path("out")),
+    );
+    let added = sweep.unwrap().runs()[1].config().clone();
+    let keys = ["network.lookahead", "learner.value_weight", "learner.muon", "learner.reuse"];
+    assert_eq!(keys.map(|key| added.get(key).unwrap()), ["0", "1.5", "true", "1.0"]);
+}
+
+#[test]
+fn a_sweep_from_a_model_can_be_run_again() {
+    let sandbox = sandbox("seeds = 1\nset.network.start_from = 'builtin'");
+    let results = sandbox.json("sweep plans/grid.toml --out out");
+    assert_eq!(sandbox.json("sweep plans/grid.toml --out out"), results);
+}
+
+#[test]
 fn a_run_killed_as_it_used_up_its_time_is_completed_and_not_trained_further() {
     let sandbox = sandbox("seeds = 1\nset.max_seconds = 1e-9");
     let results = sandbox.json("sweep plans/grid.toml --out out");

@@ -127,7 +127,7 @@ static void awl_describe(const awale *agent, int best, awale_analysis *analysis)
 
 static int awl_search(awale *agent, int simulations, float temperature, int in_bursts,
                       awale_analysis *analysis) {
-    const awl_node *root;
+    awl_node *root;
     int finishers, best, made, is_greedy = !(temperature > 0);
     if (!agent || simulations < 0 || !(temperature >= 0 && temperature <= FLT_MAX))
         return AWALE_BAD_ARGUMENT;
@@ -135,11 +135,12 @@ static int awl_search(awale *agent, int simulations, float temperature, int in_b
     finishers = awl_plant_root(agent);
     made = awl_run_simulations(agent, simulations, in_bursts);
     root = agent->nodes + agent->root;
-    best = awl_most_visited(root, awl_candidates(root));
-    if (finishers)
+    best = awl_most_visited(root, finishers ? finishers : awl_candidates(root));
+    if (finishers && (AWALE_HAS_FORECAST || !AWALE_STOP_AT_MAJORITY))
         best = awl_best_finisher(agent, finishers, simulations);
     else if (AWALE_HAS_FORECAST && is_greedy && fabsf(awl_value(root, best)) >= AWL_SETTLED_VALUE)
         best = awl_best_rival(agent, best);
+    root->chosen = (uint8_t)(best + 1);
     if (analysis) {
         analysis->simulations = made;
         awl_describe(agent, best, analysis);
@@ -165,15 +166,19 @@ int awale_choose(awale *agent, int level) {
 }
 
 int awale_get_outcome(awale *agent, awale_outcome *outcome) {
-    awale_analysis analysis;
+    const awl_node *root;
     awl_forecast forecast;
-    int pit = outcome ? awl_search(agent, 0, 0, 0, &analysis) : AWALE_BAD_ARGUMENT;
-    if (pit < 0) return pit;
+    float value;
+    if (!agent || !outcome) return AWALE_BAD_ARGUMENT;
     if (!AWALE_HAS_FORECAST) return AWALE_NO_FORECAST;
-    forecast = awl_forecast_after(agent, agent->nodes + agent->root, pit);
-    outcome->wdl[1] = fminf(forecast.draw, 1 - fabsf(analysis.value));
-    outcome->wdl[0] = fmaxf(0, (1 - outcome->wdl[1] + analysis.value) / 2);
-    outcome->wdl[2] = fmaxf(0, (1 - outcome->wdl[1] - analysis.value) / 2);
+    if (awl_game_end(agent)) return AWALE_GAME_OVER;
+    if (!agent->root || !agent->nodes[agent->root].chosen) awl_search(agent, 0, 0, 0, NULL);
+    root = agent->nodes + agent->root;
+    forecast = awl_forecast_after(agent, root, root->chosen - 1);
+    value = awl_value(root, root->chosen - 1);
+    outcome->wdl[1] = fminf(forecast.draw, 1 - fabsf(value));
+    outcome->wdl[0] = fmaxf(0, (1 - outcome->wdl[1] + value) / 2);
+    outcome->wdl[2] = fmaxf(0, (1 - outcome->wdl[1] - value) / 2);
     outcome->lead = forecast.lead;
     return AWALE_OK;
 }

@@ -46,6 +46,8 @@ typedef struct {
     uint8_t legal, won, drawn, lost;
     // The move that the next simulation takes from here.
     uint8_t next;
+    // One more than the best move, once this node has been searched as the root.
+    uint8_t chosen;
     // While the tree is compacted: one more than the move that leads here, if this node stays.
     uint8_t kept_by;
 } awl_node;

@@ -9,6 +9,7 @@ from safetensors import safe_open
 
 Floats = NDArray[np.float32]
 Rules = dict[str, str]
+Moves = dict[int, tuple[int, list[int]]]
 
 DEFAULTS = "max_capture_pits=4,over_limit=last,grand_slam=capture,avoid_grand_slam=false"
 PRESETS = {
@@ -19,9 +20,11 @@ PRESETS = {
 CLASSES = [0, 0, 1, 2, 3, 3, 4]
 
 
-def moves(pits: list[int], rules: Rules) -> dict[int, tuple[int, list[int]]]:
+def moves(pits: list[int], rules: Rules) -> Moves:
     """For each legal pit, the seeds that it takes and the pits as the next mover sees them."""
-    found, slams, limit = {}, {}, int(rules["max_capture_pits"])
+    found: Moves = {}
+    slams: Moves = {}
+    limit = int(rules["max_capture_pits"])
     for pit in range(6):
         if pits[pit] <= (0 if any(pits[6:]) else 5 - pit):
             continue

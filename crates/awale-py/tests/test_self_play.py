@@ -1,6 +1,9 @@
+import itertools
+import runpy
+from types import SimpleNamespace
+
 """Self-play as data."""
 
-import subprocess
 import sys
 import time
 
@@ -31,7 +34,7 @@ def test_the_rows_replay_as_true_games(source, rules, options):
     data = awale.self_play(source, 40, sims=8, rules=rules, **options)
     assert np.array_equal(np.unique(data.game), np.arange(40)) and (np.diff(data.game) >= 0).all()
     assert np.allclose(data.policy.sum(1), 1, atol=1e-4) and (data.policy <= data.legal).all()
-    blend = options.get("td_lambda", 0.95)
+    blend = options.get("td_lambda", 0.955)
     for number in range(40):
         rows = np.flatnonzero(data.game == number)
         game = awale.Game(rules, "-".join(str(int(n)) for n in data.board[rows[0]]) + "-S")
@@ -52,7 +55,7 @@ def test_the_rows_replay_as_true_games(source, rules, options):
 
 def test_a_game_depends_only_on_the_seed_and_its_number():
     data = awale.self_play(MODEL, 20, seed=3, threads=1)
-    assert same(data, awale.self_play("builtin:sims=99", 20, sims=16, seed=3, threads=3))
+    assert same(data, awale.self_play("builtin:sims=99", 20, sims=10, seed=3, threads=3))
     assert same(data, awale.self_play(awale.Player(MODEL, search="gumbel"), 20, seed=3))
     fewer = awale.self_play(MODEL, 5, seed=3)
     assert same(fewer, {name: array[: len(fewer)] for name, array in data.items()})
@@ -116,9 +119,13 @@ def test_a_bad_request_is_refused(source, arguments, cause):
         awale.self_play(source, **arguments)
 
 
-def test_the_alphazero_example_learns_to_beat_random(repository):
-    short = ["--seconds", "1", "--opponent", "random", "--games", "100", "--sims", "0"]
-    line = [sys.executable, repository / "examples" / "alphazero.py", *short]
-    printed = subprocess.run(line, stdout=subprocess.PIPE, text=True, check=True).stdout
+def test_the_alphazero_example_learns_to_beat_random(repository, monkeypatch, capsys):
+    main = runpy.run_path(str(repository / "examples" / "alphazero.py"))["main"]
+    # A clock that counts its readings gives five rounds on any machine. One round is mostly luck.
+    main.__globals__["time"] = SimpleNamespace(monotonic=itertools.count().__next__)
+    short = ["--seconds", "10", "--opponent", "random", "--games", "100", "--sims", "0"]
+    monkeypatch.setattr(sys, "argv", ["alphazero.py", *short])
+    main()
+    printed = capsys.readouterr().out
     wins = int(printed.split("against random: +")[1].split()[0])
     assert wins > 70, printed

@@ -89,12 +89,16 @@ impl Run {
     pub(crate) fn check_folder(&self) -> Result<(), Error> {
         let Some(stored) = self.stored_config() else { return Ok(()) };
         let budget = |config: &Config| config.max_seconds().unwrap_or(f64::INFINITY);
-        let is_extended = |key: &str| match key {
+        let may_differ = |key: &str| match key {
             "iterations" => self.config.iterations() > stored.iterations(),
             "max_seconds" => budget(&self.config) > budget(&stored),
+            // The model that it starts from decides these.
+            "network.hidden" | "network.lookahead" => {
+                stored.get("network.start_from").is_some_and(|name| name != "\"\"")
+            }
             _ => false,
         };
-        match stored.differences(&self.config).into_iter().find(|[key, ..]| !is_extended(key)) {
+        match stored.differences(&self.config).into_iter().find(|[key, ..]| !may_differ(key)) {
             None => Ok(()),
             Some([key, old, new]) => {
                 Err(Error::OtherSettings { folder: self.folder.clone(), key, old, new })

@@ -174,12 +174,11 @@ fn keep_first_values(runs: &mut [Run]) {
     };
     let begun: Vec<_> = runs.iter().filter_map(stored).filter(is_older).collect();
     for run in runs.iter_mut().filter(|_| !begun.is_empty()) {
-        let like_it = || {
-            begun.iter().find(|(now, _)| run.config.overrides(now)).map(|(_, then)| then.clone())
+        let asked = run.config.clone();
+        run.config = match run.stored_config() {
+            Some(then) => asked.continuing(&then),
+            None => begun.iter().fold(asked, |config, (now, then)| config.beside(now, then)),
         };
-        if let Some(then) = run.stored_config().or_else(like_it) {
-            run.config = run.config.clone().continuing(&then);
-        }
     }
 }
 

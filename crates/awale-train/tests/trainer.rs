@@ -276,6 +276,20 @@ fn a_stored_run_keeps_what_it_was_trained_with_for_the_keys_that_nobody_gives() 
 }
 
 #[test]
+fn a_stored_start_from_a_model_is_no_new_one_but_a_start_from_a_run_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = "network.start_from = 'builtin'\nlearner.learning_rate = 0.003";
+    fs::write(folder.path().join("config.toml"), stored).unwrap();
+    let config = Trainer::stored_config(folder.path()).unwrap().unwrap();
+    assert_eq!(config.get("search.prior_weight").unwrap(), "1.0");
+
+    let run = stored_run(3);
+    let (config, _) = Config::locate(Some(run.path()), Some(folder.path()), false).unwrap();
+    let config = config.with(&["network.start_from=builtin"]).unwrap();
+    assert_eq!(config.get("learner.learning_rate").unwrap(), "0.0002");
+}
+
+#[test]
 fn a_run_of_the_first_version_goes_on_learning() {
     let folder = stored_run(1);
     let config = Trainer::stored_config(folder.path()).unwrap().unwrap();

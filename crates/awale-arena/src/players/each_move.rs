@@ -55,7 +55,9 @@ pub(crate) fn search_each_move(
     // Of equal values, a proven win comes first: the largest where play goes on, and then the shortest.
     let rank = |line: &Analysis| {
         let is_won = line.proof == Some(Outcome::Win);
-        let seeds = line.lead.filter(|_| line.draw.is_some()).map(|lead| lead.round() as i32);
+        let mut after = game.clone();
+        let swept = after.play(line.best).ok().and(after.end()).map(|_| -after.position().lead());
+        let seeds = swept.or(line.forecast().map(|forecast| forecast.lead.round() as i32));
         (
             is_won,
             seeds.filter(|_| !game.rules().stop_at_majority()),

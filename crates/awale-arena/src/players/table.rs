@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use awale_env::random::Stream;
-use awale_env::{Game, Move, Moves, Outcome, Rules, Side, spec};
-use awale_search::Endgames;
+use awale_env::{Game, Move, Moves, Outcome, Position, Rules, Side, spec};
+use awale_search::{Endgames, Forecast};
 use awale_table::{Bounds, Table, Verdict};
 
 use crate::player_spec::unquote;
@@ -72,6 +72,12 @@ impl<P> Advised<P> {
         verdicts
     }
 
+    /// The mover's, if the table has it exactly and it gives the result of `proof`.
+    fn final_lead(&self, position: Position, proof: Outcome) -> Option<i32> {
+        let gain = self.table.bounds(position).and_then(Bounds::exact);
+        gain.map(|gain| position.lead() + gain).filter(|&lead| Outcome::of_lead(lead) == proof)
+    }
+
     fn line(&self, game: &Game, first: Move) -> Vec<Move> {
         let (mut ahead, mut next) = (game.clone(), Some(first));
         for _ in 0..LINE_PLIES {
@@ -118,20 +124,26 @@ impl<P: Player> Player for Advised<P> {
         analysis.proof = proof.or(analysis.proof);
         let value = analysis.value.clamp(floor.value(), ceiling.value());
         analysis.value = analysis.proof.map_or(value, Outcome::value);
-        if let Some(proof) = proof {
-            let exact = self.table.bounds(game.position()).and_then(Bounds::exact);
-            let lead = exact.filter(|_| is_whole).map(|gain| game.position().lead() + gain);
-            let lead = lead.filter(|&lead| Outcome::of_lead(lead) == proof).map(|lead| lead as f32);
-            analysis.lead = lead.or(analysis.forecast().map(|forecast| forecast.lead));
-        }
         for view in &mut analysis.moves {
             if let Some((_, verdict)) = verdicts.iter().find(|(pit, _)| *pit == view.pit) {
                 view.proof = verdict.outcome().or(view.proof);
-                view.forecast =
-                    view.forecast.map(|guess| view.proof.map_or(guess, |proof| guess.given(proof)));
                 view.few_visits &= view.proof.is_none();
                 view.value = view.value.clamp(verdict.at_least.value(), verdict.at_most.value());
             }
+            if let (Some(forecast), Some(proof)) = (&mut view.forecast, view.proof) {
+                let next = game.rules().apply(game.position(), view.pit);
+                let exact = self.final_lead(next, -proof).map(|lead| Forecast::of_end(-lead));
+                *forecast = exact.unwrap_or(forecast.given(proof));
+            }
+        }
+        let best = analysis.moves.iter().find(|view| view.pit == analysis.best);
+        if let Some(forecast) = best.and_then(|view| view.forecast) {
+            analysis = analysis.with_forecast(Some(forecast));
+        }
+        if let Some(proof) = proof {
+            let exact = self.final_lead(game.position(), proof).filter(|_| is_whole);
+            let guess = analysis.forecast().map(|forecast| forecast.lead);
+            analysis.lead = exact.map(|lead| lead as f32).or(guess);
         }
         Ok(analysis)
     }

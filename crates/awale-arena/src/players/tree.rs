@@ -209,8 +209,14 @@ impl<E: Evaluator + Send> TreePlayer<E> {
             let view = MoveAnalysis::new(game, pit, value, None);
             MoveAnalysis { prior: priors[pit.index()], forecast, ..view }
         });
-        let analysis =
-            Analysis { value: evaluation.value, moves: views.collect(), ..Analysis::of_move(best) };
+        // With a forecast, the network's own value is exact there.
+        let proof = evaluation.forecast.and(game.position().decided());
+        let analysis = Analysis {
+            value: evaluation.value,
+            proof,
+            moves: views.collect(),
+            ..Analysis::of_move(best)
+        };
         Ok(analysis.with_forecast(evaluation.forecast))
     }
 

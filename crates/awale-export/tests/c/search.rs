@@ -76,6 +76,7 @@ fn a_decided_game_is_proven_and_played_for_the_native_margin() {
         assert_eq!(found.winner, Some(Winner::new(game.mover(), outcome)));
         let chosen = native.root_moves().into_iter().find(|stats| stats.pit == found.best);
         assert_eq!(chosen.unwrap().forecast, best, "{}", game.move_list());
+        assert_eq!(driver.dialogue.ask("outcome")[4] as f32, best.unwrap().lead);
         decided += 1;
     }
 }

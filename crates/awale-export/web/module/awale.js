@@ -262,9 +262,13 @@ export class Agent {
     const onlyTimed = simulations === Infinity;
     // An inherited tree would make a count of simulations mean more than it says.
     if (!onlyTimed) this.#raw.clear();
+    /** @param {number} count */
+    const search = (count) => JSON.parse(this.#raw.search(rawGame(game), count, temperature, onlyTimed));
     for (let left = simulations; ; ) {
       const wanted = Math.min(left, SIMULATIONS_PER_POLL);
-      const decision = JSON.parse(this.#raw.search(rawGame(game), wanted, temperature, onlyTimed));
+      const decision = search(wanted);
+      // A proven root takes no more simulations, but plays for seeds by how many were asked for.
+      if (decision.proof && wanted < simulations) return search(Math.min(simulations, 2 ** 30));
       left -= wanted;
       if (left === 0 || decision.simulations < wanted || performance.now() >= deadline) {
         return decision;

@@ -78,7 +78,7 @@ def self_play(
     """Plays `games` games as the trainer does, and gives the rows that it would learn from.
 
     `source` is a `Network`, a `Model`, or a player that has either. Unless it says otherwise,
-    `sims` is 16 and `search` is "gumbel". `options` are the other keys of a config's `[search]`
+    `sims` is 10 and `search` is "gumbel". `options` are the other keys of a config's `[search]`
     and `[self_play]`, as in `opening_plies=0`. A model plays on `threads` threads, and a network
     on this one. `progress` says whether a long call shows itself on standard error, or is a
     function that gets the games finished and the positions searched, five times a second.

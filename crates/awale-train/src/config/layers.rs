@@ -8,12 +8,13 @@ use awale_env::Rules;
 use awale_run::toml_file;
 use toml::Value;
 
+use super::keys::{KEYS, Key};
 use super::{Config, Schedule, Settings};
 use crate::Error;
 
 /// What a run that starts from a model gets. A fresh network's settings would wreck that model, so
-/// these are the shipped models' own, at a fraction of their learning rate.
-pub(super) const FINE_TUNING: &str = "
+/// these are those of the `abapa` config, at a fraction of its learning rate.
+const FINE_TUNING: &str = "
     self_play.endgame_starts = 0.1
     self_play.td_lambda = 0.96
     search.simulations = 16
@@ -55,12 +56,22 @@ impl Config {
         let start_from = told.iter().rfind(|(key, _)| key == START_FROM).map(|(_, name)| name);
         let is_new_start = settings.start_from.is_empty()
             && start_from.is_some_and(|name| name.as_str() != Some(""));
-        let tuning = toml_file::parse(if is_new_start { FINE_TUNING } else { "" }).expect("TOML");
-        let mut config = Self { rules, settings, layers: self.layers };
-        for (key, value) in tuning.into_iter().chain(told) {
-            config.set(&key, &value).expect("a value that was checked");
+        let mut config = Self { rules, settings: settings.clone(), layers: self.layers };
+        if is_new_start {
+            config.set_all(toml_file::parse(FINE_TUNING).expect("TOML"));
+            // A config that asks for more of these has its reasons.
+            config.settings.simulations = config.settings.simulations.max(settings.simulations);
+            config.settings.endgame_starts =
+                config.settings.endgame_starts.max(settings.endgame_starts);
         }
+        config.set_all(told);
         config
+    }
+
+    fn set_all(&mut self, checked: impl IntoIterator<Item = (String, Value)>) {
+        checked
+            .into_iter()
+            .for_each(|(key, value)| self.set(&key, &value).expect("a checked value"));
     }
 
     /// The same values, with only the rules counting as the user's word.
@@ -72,7 +83,10 @@ impl Config {
 
     /// Reads the config that a run has stored.
     pub(crate) fn parse_stored(text: &str) -> Result<Self, Error> {
-        Self::parse(BEFORE_THEIR_KEYS)?.into_base().with_file(text)
+        let mut earlier = Self::parse(BEFORE_THEIR_KEYS)?;
+        // A model that it started from is no new start.
+        earlier.settings.start_from = Self::parse(text)?.settings.start_from;
+        earlier.into_base().with_file(text)
     }
 
     /// This config for a run that was trained with `stored`. Keys that the user has not given keep
@@ -87,9 +101,14 @@ impl Config {
         self.resolved()
     }
 
-    /// Whether the user has given every key here that they gave in `other`.
-    pub fn overrides(&self, other: &Self) -> bool {
-        let is_told = |key: &String| self.layers.told.iter().any(|(ours, _)| ours == key);
-        other.layers.told.iter().all(|(key, _)| is_told(key))
+    /// The same for a new run that must compare with an earlier one, which was `asked` for and then
+    /// trained with `stored`. It takes that one's values for the keys that neither was given.
+    pub fn beside(mut self, asked: &Self, stored: &Self) -> Self {
+        let is_told = |key: &&Key| asked.layers.told.iter().any(|(told, _)| told == key.name);
+        for key in KEYS.iter().filter(|key| !is_told(key)) {
+            (key.set)(&mut self.layers.base.1, &(key.get)(&stored.settings))
+                .expect("its own value");
+        }
+        self.resolved()
     }
 }

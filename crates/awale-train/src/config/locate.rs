@@ -28,7 +28,8 @@ impl Config {
         let folder = out.or(run).map_or_else(by_name, Path::to_owned);
         let own = run.or((resume && name.is_none()).then_some(&folder));
         let config = match (own.map(store::stored_config).transpose()?.flatten(), run) {
-            (Some(stored), _) => stored,
+            (Some(stored), _) if resume => stored,
+            (Some(stored), _) => stored.into_base(),
             (None, Some(run)) if source.is_dir() && !is_built_in(source) => {
                 return Err(awale_run::Error::NoState(run.to_owned()).into());
             }

@@ -22,7 +22,7 @@ const HEAD_BYTES: u64 = 64;
 #[derive(clap::Args)]
 pub struct Args {
     /// A run, a model file or builtin, with any sims and search, as in runs/quick:sims=32
-    /// [default options: sims=16,search=gumbel]
+    /// [default options: sims=10,search=gumbel]
     model: String,
     /// Games to play
     #[arg(long, value_name = "N", default_value_t = 1000,
