@@ -1,11 +1,10 @@
-import itertools
-import runpy
-from types import SimpleNamespace
-
 """Self-play as data."""
 
+import itertools
+import runpy
 import sys
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest

@@ -27,6 +27,13 @@ impl Mcts {
     pub const LONGEST_BURST: u32 = 1024;
 }
 
+const MARKS: usize = 1 << 12;
+
+#[inline(always)]
+fn mark(position: Position) -> u16 {
+    (position.key() >> (u64::BITS - MARKS.ilog2())) as u16
+}
+
 /// The simulations that one move of the line is having.
 #[derive(Clone, Copy)]
 struct Burst {
@@ -34,6 +41,8 @@ struct Burst {
     made: u32,
     /// Of their values, for the player who makes the move.
     total: f32,
+    /// That of the position from which it is made.
+    mark: u16,
 }
 
 pub(super) struct Bursts<'a> {
@@ -43,11 +52,21 @@ pub(super) struct Bursts<'a> {
     trail: Trail,
     /// One for each step of the trail.
     bursts: Vec<Burst>,
+    /// How many of them have each mark. Most new positions have one that none has, and so need not
+    /// be compared with a hundred others.
+    marked: [u32; MARKS],
 }
 
 impl<'a> Bursts<'a> {
     pub fn new(tree: &'a mut Tree, rule: Puct, root_priors: Lanes) -> Self {
-        Self { tree, rule, root_priors, trail: Trail::default(), bursts: Vec::new() }
+        Self {
+            tree,
+            rule,
+            root_priors,
+            trail: Trail::default(),
+            bursts: Vec::new(),
+            marked: [0; MARKS],
+        }
     }
 
     /// Makes up to `simulations`, and gives their number.
@@ -68,8 +87,9 @@ impl<'a> Bursts<'a> {
                     self.tree.nodes.prune(PRUNED_BRANCHES);
                 }
                 self.descend(v);
+                let may_pass = |position| self.marked[usize::from(mark(position))] > 0;
                 // A proven move is recorded with its proof, whatever the value.
-                let value = match self.tree.explore(game, self.trail.path()) {
+                let value = match self.tree.explore(game, self.trail.path(), may_pass) {
                     Some(leaf) => self.expand(v, leaf, evaluator),
                     None => 0.0,
                 };
@@ -105,7 +125,9 @@ impl<'a> Bursts<'a> {
         let visits = self.tree.nodes[node].visits_of(pit);
         let wanted = Mcts::LONGEST_BURST.min(1 + visits / Mcts::VISITS_PER_SIMULATION);
         self.trail.push(node, pit);
-        self.bursts.push(Burst { wanted, made: 0, total: 0.0 });
+        let mark = mark(self.tree.nodes[node].position);
+        self.marked[usize::from(mark)] += 1;
+        self.bursts.push(Burst { wanted, made: 0, total: 0.0, mark });
     }
 
     /// Adds the position at the end of the trail, and gives its value for the player who moved there.
@@ -157,7 +179,9 @@ impl<'a> Bursts<'a> {
     /// Records the deepest burst, and counts it in the one above.
     #[inline(always)]
     fn end_burst(&mut self, v: impl Vectors) {
-        let (step, Burst { made, total, .. }) = (self.trail.pop(), self.bursts.pop().expect("one"));
+        let (step, Burst { made, total, mark, .. }) =
+            (self.trail.pop(), self.bursts.pop().expect("one"));
+        self.marked[usize::from(mark)] -= 1;
         let node = &mut self.tree.nodes[step.node];
         let total = node.record(v, step.pit, made, total);
         node.next = self.rule.select(v, node, node.priors);

@@ -206,7 +206,9 @@ impl<'a> Lockstep<'a> {
 
             leaves.clear();
             for (index, search) in searches.iter_mut().enumerate() {
-                if let Some((leaf, moves)) = search.tree.explore(search.game, paths.of(index)) {
+                if let Some((leaf, moves)) =
+                    search.tree.explore(search.game, paths.of(index), |_| true)
+                {
                     search.leaf_moves = moves;
                     leaves.push(index, leaf);
                 }

@@ -156,9 +156,15 @@ impl Tree {
     }
 
     /// Plays the last move of `path`. It gives the new position and its moves if that must be
-    /// evaluated, and otherwise proves the move, and all that follows from it.
+    /// evaluated, and otherwise proves the move, and all that follows from it. `may_pass` is false
+    /// only for positions that are not on the path.
     #[inline(always)]
-    pub fn explore(&mut self, game: &Game, path: Path) -> Option<(Position, Moves)> {
+    pub fn explore(
+        &mut self,
+        game: &Game,
+        path: Path,
+        may_pass: impl FnOnce(Position) -> bool,
+    ) -> Option<(Position, Moves)> {
         let Step { node, pit, .. } = path.last();
         if self.nodes[node].is_proven(pit) {
             return None;
@@ -166,7 +172,7 @@ impl Tree {
         let position = self.rules.apply(self.nodes[node].position, pit);
         let repeated = || {
             self.line.may_hold(position) && game.has_seen(position)
-                || path.len() >= SHORTEST_CYCLE && self.passes(path, position)
+                || path.len() >= SHORTEST_CYCLE && may_pass(position) && self.passes(path, position)
         };
         let lead = match self.moves_or_lead(position, repeated) {
             Err(lead) => lead,
