@@ -9,6 +9,7 @@ in --out, so a part can be measured alone. Delete that folder after a change to 
 """
 
 import argparse
+import json
 import shlex
 import subprocess
 import sys
@@ -72,17 +73,28 @@ def strength() -> None:
 
 def player() -> None:
     earlier = f"uci:cmd={shlex.quote(str(ARGS.earlier))} uci builtin --rules abapa,ms=10"
-    awale(f"eval builtin:ms=10 --rules abapa --games 200 {SEED}", earlier)
+    awale(f"eval builtin:ms=10 --rules abapa --games 400 {SEED}", earlier)
     plain = "builtin:ms=5,sims=1000000000"
     awale(f"eval builtin:ms=5 {plain} --rules abapa --sprt 0,30 {SEED}")
+
+
+def mean_lead(name: str) -> float:
+    """Over `minimax:depth=2`, in games that are played out. `name` must win them all."""
+    rules = "--rules abapa:stop_at_majority=false"
+    awale(f"eval {name} minimax:depth=2 {rules} --games 200 --ogn leads.ogn {SEED}")
+    games = json.loads(subprocess.check_output([AWALE, "replay", ARGS.out / "leads.ogn", "--json"]))
+    stores = [game["fen"].split("-")[12:14] for game in games]
+    return sum(abs(int(south) - int(north)) for south, north in stores) / len(stores)
 
 
 def models() -> None:
     for rules in PRESETS + [f"awale:{option}" for option in VARIANTS]:
         awale(f"eval builtin:sims=0 minimax:depth=8 --rules {rules} --games 1000 {SEED}")
-    variant = "--set rules.over_limit=none --set learner.learning_rate=0.001 --set iterations=30"
-    train("variant", f"quick --set network.start_from=builtin {variant}")
-    awale(f"eval variant:sims=0 minimax:depth=8 --games 1000 {SEED}")
+    for option in ("max_capture_pits=5", "over_limit=none"):
+        train(option, f"quick --set network.start_from=builtin --set rules.{option}")
+        awale(f"eval ./{option}:sims=32 builtin:sims=32 --games 2000 {SEED}")
+    for name in ("builtin", "minimax:depth=8"):
+        print(f"Mean lead of {name}: {mean_lead(name):.1f}")
     for rules, seeds in (("awale", 15), ("awari", 20)):
         awale(f"solve --seeds {seeds} --rules {rules} --out {rules}-{seeds}.table")
         for simulations in (0, 800):
@@ -142,7 +154,7 @@ PARTS: dict[str, Callable[[], None]] = {
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(PARTS), help="by default all")
-    parser.add_argument("--earlier", type=Path, required=True, help="the first release's binary")
+    parser.add_argument("--earlier", type=Path, required=True, help="the binary of commit 83ffecf")
     parser.add_argument("--aalina", help="the whole path of a script that starts Aalina")
     parser.add_argument("--out", type=Path, default=Path("runs/figures"))
     args = parser.parse_args()

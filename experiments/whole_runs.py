@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times whole runs beside an earlier binary's and on more threads, and plays the models off.
 
-python experiments/whole_runs.py --earlier BINARY [quick] [threads] [chain] [memory]
+python experiments/whole_runs.py --earlier BINARY [quick] [longer] [threads] [chain] [memory]
 Needs: cargo build --release
 AWALE_SIMD applies to both binaries, so it must be a name that both know, such as avx2.
 """
@@ -52,24 +52,42 @@ def column(run: Run, name: str) -> list[float]:
         return [float(row[name]) for row in csv.DictReader(file)]
 
 
+def train_for(binary: Path, parent: Path, seconds: float, *changes: str) -> Run:
+    timed = ["learner.schedule=timed", "iterations=100000", f"max_seconds={seconds}"]
+    return train(binary, parent, "quick", 2, *changes, *timed, "evaluation.final_games=0")
+
+
+def play(binary: Path, models: list[Path], simulations: int, games: int, seed: int) -> None:
+    players = [f"{model}:sims={simulations}" for model in models]
+    options = ["--games", str(games), "--seed", str(seed), "--json"]
+    [match] = json.loads(subprocess.check_output([binary, "eval", *players, *options]))
+    result = "{elo:+.0f} Elo, {elo_low:+.0f} to {elo_high:+.0f}".format(**match)
+    print(f"  {games} games at {simulations} simulations: {result}", flush=True)
+
+
 def quick(args: argparse.Namespace, parent: Path) -> None:
     """Each binary's own quick config, and then ours for as long as the earlier one trained."""
-    elos: list[float] = []
     for seed in args.seeds:
         changes = ["rules.preset=abapa", f"seed={seed}"]
         earlier = train(args.earlier, parent, "quick", 2, *changes)
-        if not elos:
+        if seed == args.seeds[0]:
             print(f"quick: {train(args.awale, parent, 'quick', 2, *changes)}; earlier {earlier}")
         seconds = column(earlier, "seconds")[-1]
-        timed = ["learner.schedule=timed", "iterations=100000", f"max_seconds={seconds}"]
-        ours = train(args.awale, parent, "quick", 2, *changes, *timed, "evaluation.final_games=0")
-        players = [f"{run.folder}:sims=32" for run in (ours, earlier)]
-        options = ["--games", "2000", "--seed", str(seed), "--json"]
-        [match] = json.loads(subprocess.check_output([args.awale, "eval", *players, *options]))
-        print(f"Seed {seed}, {seconds:.0f} s each: ", end="")
-        print("{elo:+.0f} Elo, {elo_low:+.0f} to {elo_high:+.0f}".format(**match))
-        elos.append(match["elo"])
-    print(f"Mean Elo over the earlier: {statistics.mean(elos):+.0f}")
+        ours = train_for(args.awale, parent, seconds, *changes)
+        print(f"Seed {seed}, {seconds:.0f} s each, against the earlier:")
+        play(args.awale, [ours.folder, earlier.folder], 32, 2000, seed)
+        play(args.awale, [ours.folder, earlier.folder], 400, 400, seed)
+
+
+def longer(args: argparse.Namespace, parent: Path) -> None:
+    """Ours for ten times as long as the earlier quick config, against the earlier shipped model."""
+    changes, shipped = ["rules.preset=abapa", f"seed={args.seeds[0]}"], parent / "m.safetensors"
+    export = ["export", "builtin", "--rules", "abapa", "--format", "safetensors", "--out"]
+    subprocess.run([args.earlier, *export, shipped], check=True)
+    seconds = 10 * column(train(args.earlier, parent, "quick", 2, *changes), "seconds")[-1]
+    ours = train_for(args.awale, parent, seconds, *changes)
+    print(f"{seconds:.0f} s, against the earlier shipped model:")
+    play(args.awale, [ours.folder, shipped], 400, 600, args.seeds[0])
 
 
 def threads(args: argparse.Namespace, parent: Path) -> None:
@@ -107,7 +125,7 @@ def memory(args: argparse.Namespace, parent: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (quick, threads, chain, memory)}
+    parts = {part.__name__: part for part in (quick, longer, threads, chain, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts), help="by default all")
     parser.add_argument("--awale", type=Path, default=HERE.parent / "target/release/awale")

@@ -82,6 +82,8 @@ struct Forward<'a> {
 
 impl Job for Forward<'_> {
     #[inline(always)]
+    // Passed by its name, `tanh` would be called through a function that is not inlined.
+    #[allow(clippy::redundant_closure)]
     fn run<V: Vectors, const ROWS: usize, const LINES: usize>(self, vectors: V) {
         let Rounded { weights, activations: [current, next], outputs } = self.network;
         let (count, stride) = (self.positions.len(), current.as_ref().len() / BATCH);
@@ -117,7 +119,13 @@ impl Job for Forward<'_> {
                     .get(Head::OUTPUTS + index)
                     .map_or(units[index], |fine| units[index] + fine);
             }
-            *out = heads::read(weights.heads, &outputs, position, tanh);
+            *out = heads::read(
+                weights.heads,
+                &outputs,
+                position,
+                #[inline(always)]
+                |x| tanh(x),
+            );
         }
     }
 }
