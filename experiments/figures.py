@@ -22,13 +22,7 @@ AWALE = HERE.parent / "target/release/awale"
 SEED = "--seed 101"
 ABAPA = "--set rules.preset=abapa --set seed=7"
 PRESETS = ["abapa", "awale", "awari"]
-VARIANTS = [
-    "max_capture_pits=5",
-    "max_capture_pits=6",
-    "grand_slam=no_capture",
-    "avoid_grand_slam=true",
-    "over_limit=none",
-]
+VARIANTS = ["max_capture_pits=5", "over_limit=none"]
 
 
 def run(*command: str | Path) -> None:
@@ -57,10 +51,9 @@ def runs() -> None:
 
 
 def quick() -> None:
-    for folder, changes in (("quick", ""), ("quick-abapa", ABAPA)):
-        train(folder, f"quick {changes}")
-        awale(f"eval {folder} minimax:depth=8 --games 200 {SEED}")
-        awale(f"eval {folder}:sims=0 minimax:depth=4 minimax:depth=8 --games 1000 {SEED}")
+    train("quick", "quick")
+    awale(f"eval quick minimax:depth=8 --games 200 {SEED}")
+    awale(f"eval quick:sims=0 minimax:depth=4 minimax:depth=8 --games 1000 {SEED}")
 
 
 def strength() -> None:
@@ -73,13 +66,13 @@ def strength() -> None:
 
 def player() -> None:
     earlier = f"uci:cmd={shlex.quote(str(ARGS.earlier))} uci builtin --rules abapa,ms=10"
-    awale(f"eval builtin:ms=10 --rules abapa --games 400 {SEED}", earlier)
+    awale(f"eval builtin:ms=10 --rules abapa --games 300 {SEED}", earlier)
     plain = "builtin:ms=5,sims=1000000000"
     awale(f"eval builtin:ms=5 {plain} --rules abapa --sprt 0,30 {SEED}")
 
 
 def mean_lead(name: str) -> float:
-    """Over `minimax:depth=2`, in games that are played out. `name` must win them all."""
+    """The winner's, in games against `minimax:depth=2` that are played out."""
     rules = "--rules abapa:stop_at_majority=false"
     awale(f"eval {name} minimax:depth=2 {rules} --games 200 --ogn leads.ogn {SEED}")
     games = json.loads(subprocess.check_output([AWALE, "replay", ARGS.out / "leads.ogn", "--json"]))
@@ -90,7 +83,7 @@ def mean_lead(name: str) -> float:
 def models() -> None:
     for rules in PRESETS + [f"awale:{option}" for option in VARIANTS]:
         awale(f"eval builtin:sims=0 minimax:depth=8 --rules {rules} --games 1000 {SEED}")
-    for option in ("max_capture_pits=5", "over_limit=none"):
+    for option in VARIANTS:
         train(option, f"quick --set network.start_from=builtin --set rules.{option}")
         awale(f"eval ./{option}:sims=32 builtin:sims=32 --games 2000 {SEED}")
     for name in ("builtin", "minimax:depth=8"):

@@ -49,7 +49,7 @@ def bench_rate(binary: Path) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--earlier", type=Path, required=True, help="the first release's binary")
+    parser.add_argument("--earlier", type=Path, required=True, help="another build of awale")
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--turns", type=int, default=3, help="each figure is the best of so many")
     args = parser.parse_args()

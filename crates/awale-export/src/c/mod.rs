@@ -137,7 +137,26 @@ fn fitting_widths(model: &Model) -> Vec<usize> {
 /// Drops the indentation, blank lines and `//` comments. No string in these sources holds `//`.
 fn without_comments(source: &str) -> String {
     let lines = source.lines().map(|line| line.split("//").next().unwrap_or_default().trim());
-    lines.filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]).collect()
+    lines.filter(|line| !line.is_empty()).map(|line| without_spaces(line) + "\n").collect()
+}
+
+/// Keeps only the spaces without which two words or two operators would run together. Directives,
+/// and lines that have a string or a comment, stay as they are.
+fn without_spaces(line: &str) -> String {
+    if line.starts_with('#')
+        || line.contains(['"', '\'', '`'])
+        || line.contains("/*")
+        || line.contains("*/")
+    {
+        return line.to_owned();
+    }
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let is_operator = |c: char| "+-*/&|<>=!".contains(c);
+    line.split(' ').fold(String::new(), |text, token| {
+        let would_join = text.ends_with(is_word) && token.starts_with(is_word)
+            || text.ends_with(is_operator) && token.starts_with(is_operator);
+        text + if would_join { " " } else { "" } + token
+    })
 }
 
 /// With a limit on the plies other than 0, a repetition ends nothing.
