@@ -73,8 +73,10 @@ def test_a_models_own_function_searches_as_the_model_does():
     assert [move.visits for move in ours.moves] == [move.visits for move in theirs.moves]
     assert ours.value == pytest.approx(theirs.value, abs=1e-4)
     # The same player on both sides draws every pair. Rounding may part a few.
-    result = awale.evaluate(awale.Player(network, sims=16), awale.Player(MODEL, sims=16), games=200)
-    assert result.pentanomial[2] >= 95
+    # A trace of noise keeps the model from playing for the margin, which `predict` does not tell.
+    search = {"sims": 16, "search": "gumbel", "temperature": 1e-6}
+    players = [awale.Player(source, **search) for source in (network, MODEL)]
+    assert awale.evaluate(*players, games=200).pentanomial[2] >= 95
 
 
 def test_it_is_as_accurate_as_its_model(command, tmp_path):
