@@ -45,7 +45,8 @@ const BOOLEANS: [(&str, bool); 2] = [("false", false), ("true", true)];
 
 /// A rule set, written `PRESET[:key=value,...]`.
 ///
-/// Rule sets that play alike are equal and print alike, however they were written.
+/// Rule sets that play alike are equal, however they were written. One prints as its [preset](Rules::preset)
+/// with its changes.
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
     max_capture_pits: u8,
@@ -55,6 +56,8 @@ pub struct Rules {
     cycle: Cycle,
     stop_at_majority: bool,
     seeds_per_pit: u8,
+    /// The place in [`Rules::PRESETS`] of the one that these were made from.
+    origin: u8,
 }
 
 impl Rules {
@@ -67,13 +70,19 @@ impl Rules {
         cycle: Cycle::OwnSide,
         stop_at_majority: true,
         seeds_per_pit: 4,
+        origin: 0,
     };
     /// Tournament Oware.
     pub const ABAPA: Self =
-        Self { max_capture_pits: 6, grand_slam: GrandSlam::NoCapture, ..Self::AWALE };
+        Self { max_capture_pits: 6, grand_slam: GrandSlam::NoCapture, origin: 1, ..Self::AWALE };
     /// The computer game that Romein and Bal solved.
-    pub const AWARI: Self =
-        Self { max_capture_pits: 6, avoid_grand_slam: true, cycle: Cycle::Split, ..Self::AWALE };
+    pub const AWARI: Self = Self {
+        max_capture_pits: 6,
+        avoid_grand_slam: true,
+        cycle: Cycle::Split,
+        origin: 2,
+        ..Self::AWALE
+    };
 
     /// The presets, by name.
     pub const PRESETS: &'static [(&'static str, Self)] =
@@ -121,15 +130,15 @@ impl Rules {
     }
 
     /// The options in which these rules differ from `other`, with their values here.
-    pub fn changes_from(&self, other: &Self) -> Vec<(&'static str, String)> {
+    fn changes_from(&self, other: &Self) -> Vec<(&'static str, String)> {
         let pairs = self.options().into_iter().zip(other.options());
         pairs.filter(|(ours, theirs)| ours != theirs).map(|(ours, _)| ours).collect()
     }
 
-    /// The preset that differs from these rules in the fewest options, with its name.
-    pub fn nearest_preset(&self) -> (&'static str, Self) {
-        let presets = Self::PRESETS.iter().copied();
-        presets.min_by_key(|(_, preset)| self.changes_from(preset).len()).expect("a preset")
+    /// The preset that these rules were made from, with its name, unless they now equal another.
+    pub fn preset(&self) -> (&'static str, Self) {
+        let equal = Self::PRESETS.iter().find(|(_, preset)| preset == self);
+        *equal.unwrap_or(&Self::PRESETS[usize::from(self.origin)])
     }
 
     /// The most pits that one move captures; 6 means no limit.
@@ -235,7 +244,7 @@ impl FromStr for Rules {
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, preset) = self.nearest_preset();
+        let (name, preset) = self.preset();
         f.write_str(name)?;
         for (index, (key, value)) in self.changes_from(&preset).into_iter().enumerate() {
             write!(f, "{}{key}={value}", if index == 0 { ':' } else { ',' })?;

@@ -11,6 +11,7 @@ extern "C" {
 
 #define AWALE_MIN_BYTES 262144
 #define AWALE_LEVELS @@level_count@@
+#define AWALE_LEVEL @@level@@
 #define AWALE_HAS_FORECAST @@has_forecast@@
 
 // The rules that the agent plays.

@@ -7,7 +7,8 @@
        awale_state state;
        if (awale_create(&agent, 16 << 20, seed) != AWALE_OK) return;
        while (awale_get_state(agent, &state) == AWALE_OK && state.end == AWALE_PLAYING)
-           awale_play(agent, state.mover == AWALE_SOUTH ? ask_player() : awale_choose(agent, 5));
+           awale_play(agent, state.mover == AWALE_SOUTH ? ask_player()
+                                                        : awale_choose(agent, AWALE_LEVEL));
        awale_destroy(agent);
 
         f e d c b a   North     An agent holds one game. A move is a pit of the mover's row, from
@@ -20,7 +21,8 @@
    awale_get_state(agent, &state)       The board, the mover, the legal moves and the result
    awale_play(agent, pit)               Plays a move, for either side
    awale_undo(agent)                    Takes one back
-   awale_choose(agent, level)           Returns a move, unplayed, at a level from 1 to 10
+   awale_choose(agent, level)           Returns a move, unplayed, at a level from 1 to 10.
+                                        AWALE_LEVEL is the export's, or else 10
    awale_search(agent, simulations, temperature, &analysis or NULL)
                                         The same with your own settings. It adds to earlier
                                         searches, so a few simulations in each frame make a long

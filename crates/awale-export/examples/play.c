@@ -19,7 +19,7 @@ static void show(const awale_state *state) {
 
 int main(int argc, char **argv) {
     static const char *const results[] = {"South wins", "North wins", "A draw", "Unfinished"};
-    int level = argc > 1 ? atoi(argv[1]) : 5;
+    int level = argc > 1 ? atoi(argv[1]) : AWALE_LEVEL;
     awale *agent;
     awale_state state;
     if (awale_create(&agent, 4 << 20, (uint64_t)time(NULL)) != AWALE_OK) return 1;

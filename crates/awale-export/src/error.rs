@@ -1,7 +1,7 @@
 use awale_env::Rules;
 
-use crate::PAGE_BUDGET;
 use crate::c::{CODINGAME_CHARACTERS, CODINGAME_PARAMETERS, CODINGAME_UNITS};
+use crate::{Format, PAGE_BUDGET};
 
 /// Why a model cannot be exported in a format.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,6 +19,9 @@ pub enum Error {
         /// Hidden widths in the model's proportions that would fit.
         fitting: Vec<usize>,
     },
+    /// An agent with a level, in a format that cannot keep it.
+    #[error("the format {0} has no levels: leave out the level, or choose web, js, npm or c")]
+    NoLevels(Format),
 }
 
 /// Why an export, though it works, may not be what its user wanted.

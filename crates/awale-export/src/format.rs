@@ -1,13 +1,12 @@
 //! The formats by name, for front ends that let a user choose one.
 
-use std::path::Path;
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::{fmt, io};
 
 use awale_env::{Rules, spec};
-use awale_net::Model;
 
-use crate::{Error, PAGE_BUDGET, Package, Warning};
+use crate::{Agent, Error, PAGE_BUDGET, Warning, npm};
 
 /// What a model can be exported as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +24,7 @@ pub enum Format {
     C,
     /// See [`codingame`](crate::codingame()).
     CodinGame,
-    /// See [`Package`].
+    /// The JavaScript module as a folder that npm installs.
     Npm,
 }
 
@@ -80,19 +79,24 @@ impl Format {
         }
     }
 
-    /// `model` in this format. Those that show or need a name call the agent `name`.
-    pub fn export(self, model: &Model, name: &str) -> Result<Export, Error> {
-        let contents = match self {
-            Self::Onnx => Contents::File(crate::onnx(model)),
-            Self::Safetensors => Contents::File(model.to_bytes()),
-            Self::Web => Contents::File(crate::page(model, name).into()),
-            Self::Js => Contents::File(crate::javascript(model).into()),
-            Self::Npm => Contents::Package(Package::new(model, name)),
-            Self::C => Contents::File(crate::c_header(model).into()),
-            Self::CodinGame => Contents::File(crate::codingame(model)?.into()),
+    /// `agent` in this format. Those that show or need a name call it `name`.
+    pub fn export<'a>(self, agent: impl Into<Agent<'a>>, name: &str) -> Result<Export, Error> {
+        let agent @ Agent { model, level } = agent.into();
+        let file = |bytes: Vec<u8>| vec![(None, bytes)];
+        let files = match self {
+            Self::Web => file(crate::page(agent, name).into()),
+            Self::Js => file(crate::javascript(agent).into()),
+            Self::Npm => {
+                npm::package(agent, name).map(|(name, text)| (Some(name), text.into())).into()
+            }
+            Self::C => file(crate::c_header(agent).into()),
+            _ if level.is_some() => return Err(Error::NoLevels(self)),
+            Self::Onnx => file(crate::onnx(model)),
+            Self::Safetensors => file(model.to_bytes()),
+            Self::CodinGame => file(crate::codingame(model)?.into()),
         };
         let warning = match self {
-            Self::Web if contents.size() >= PAGE_BUDGET => {
+            Self::Web if files[0].1.len() >= PAGE_BUDGET => {
                 Some(Warning::LargePage { parameters: model.parameters() })
             }
             Self::CodinGame if *model.rules() != Rules::ABAPA => {
@@ -100,7 +104,7 @@ impl Format {
             }
             _ => None,
         };
-        Ok(Export { contents, warning })
+        Ok(Export { files, warning })
     }
 }
 
@@ -122,46 +126,22 @@ impl fmt::Display for Format {
 
 /// An exported model, not yet written.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Export {
-    /// What to write.
-    pub contents: Contents,
+    /// One file without a name, or the named files of a folder.
+    files: Vec<(Option<&'static str>, Vec<u8>)>,
     /// What its user should be told.
     pub warning: Option<Warning>,
 }
 
-/// What an export puts at its path.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Contents {
-    /// One file.
-    File(Vec<u8>),
-    /// A folder of files.
-    Package(Package),
-}
-
-impl Contents {
-    /// The bytes in all.
-    pub fn size(&self) -> usize {
-        match self {
-            Self::File(bytes) => bytes.len(),
-            Self::Package(package) => package.files().map(|(_, bytes)| bytes.len()).sum(),
-        }
+impl Export {
+    /// The path and the bytes of each file, if the export is put at `path`.
+    pub fn files(&self, path: &Path) -> impl Iterator<Item = (PathBuf, &[u8])> {
+        let place = |name: &Option<&str>| name.map_or(path.to_owned(), |name| path.join(name));
+        self.files.iter().map(move |(name, bytes)| (place(name), &bytes[..]))
     }
 
-    /// Puts them at `path`, by a call of `write_file` for each file. A package's folder is made,
-    /// and one that holds someone else's `package.json` or the like is refused.
-    pub fn write<E: From<io::Error>>(
-        &self,
-        path: &Path,
-        mut write_file: impl FnMut(&Path, &[u8]) -> Result<(), E>,
-    ) -> Result<(), E> {
-        match self {
-            Self::File(bytes) => write_file(path, bytes),
-            Self::Package(package) => {
-                package.make_room(path)?;
-                package.files().try_for_each(|(name, bytes)| write_file(&path.join(name), bytes))
-            }
-        }
+    /// The bytes in all.
+    pub fn size(&self) -> usize {
+        self.files.iter().map(|(_, bytes)| bytes.len()).sum()
     }
 }

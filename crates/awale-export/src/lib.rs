@@ -13,6 +13,7 @@
 //!
 //! [`Format`] picks one of these by its name. Equal models give equal bytes.
 
+mod agent;
 mod base85;
 mod bundle;
 mod c;
@@ -23,10 +24,10 @@ mod npm;
 mod onnx;
 mod page;
 
+pub use agent::Agent;
 pub use c::{c_header, codingame};
 pub use error::{Error, Warning};
-pub use format::{Contents, Export, Format};
+pub use format::{Export, Format};
 pub use javascript::javascript;
-pub use npm::Package;
 pub use onnx::onnx;
 pub use page::{PAGE_BUDGET, page};

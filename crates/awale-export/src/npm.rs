@@ -1,72 +1,29 @@
 //! The JavaScript module as a folder that npm installs and packs.
 
-use std::path::Path;
-use std::{fs, io};
-
-use awale_net::Model;
+use crate::Agent;
 
 const MANIFEST: &str = include_str!("../web/npm/package.json");
 const README: &str = include_str!("../web/npm/README.md");
 const TYPES: &str = include_str!("../web/npm/index.d.ts");
 
-const MANIFEST_NAME: &str = "package.json";
-/// The manifest's `generator`, by which an earlier export is known.
-const GENERATOR: &str = "\"awale export\"";
 /// npm's own limit.
 const MAX_NAME_LENGTH: usize = 214;
 
-/// The files of an npm package: [the JavaScript module](crate::javascript()), its TypeScript types,
-/// a manifest and a README.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Package {
-    files: Vec<(&'static str, String)>,
-}
-
-impl Package {
-    pub(crate) fn new(model: &Model, name: &str) -> Self {
-        let fill = |template: &str| {
-            template
-                .replace("@@version@@", env!("CARGO_PKG_VERSION"))
-                .replace("@@license@@", env!("CARGO_PKG_LICENSE"))
-                .replace("@@generator@@", GENERATOR.trim_matches('"'))
-                .replace("@@rules@@", &model.rules().to_string())
-                .replace("@@name@@", &package_name(name))
-        };
-        // The manifest is first, so that an export cut short can be run again.
-        let files = vec![
-            (MANIFEST_NAME, fill(MANIFEST)),
-            ("index.js", crate::javascript(model)),
-            ("index.d.ts", TYPES.to_owned()),
-            ("README.md", fill(README)),
-        ];
-        Self { files }
-    }
-
-    /// The name and the bytes of each file.
-    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.files.iter().map(|(name, text)| (*name, text.as_bytes()))
-    }
-
-    /// Makes `folder` if it is absent. Fails if the files would replace any but an earlier export's.
-    pub(crate) fn make_room(&self, folder: &Path) -> io::Result<()> {
-        if !folder.is_dir() {
-            return fs::create_dir(folder).map_err(|cause| {
-                let message = format!("cannot make the folder {}: {cause}", folder.display());
-                io::Error::new(cause.kind(), message)
-            });
-        }
-        let manifest = fs::read_to_string(folder.join(MANIFEST_NAME));
-        let is_export = manifest.is_ok_and(|text| text.contains(GENERATOR));
-        match self.files().map(|(name, _)| folder.join(name)).find(|file| file.exists()) {
-            Some(file) if !is_export => {
-                let file = file.display();
-                let message =
-                    format!("{file} is not an export's, and would be lost; name a new folder");
-                Err(io::Error::new(io::ErrorKind::AlreadyExists, message))
-            }
-            _ => Ok(()),
-        }
-    }
+/// The name and the text of each file: the JavaScript module, its types, a manifest and a README.
+pub fn package(agent: Agent, name: &str) -> [(&'static str, String); 4] {
+    let fill = |template: &str| {
+        template
+            .replace("@@version@@", env!("CARGO_PKG_VERSION"))
+            .replace("@@license@@", env!("CARGO_PKG_LICENSE"))
+            .replace("@@rules@@", &agent.model.rules().to_string())
+            .replace("@@name@@", &package_name(name))
+    };
+    [
+        ("package.json", fill(MANIFEST)),
+        ("index.js", crate::javascript(agent)),
+        ("index.d.ts", TYPES.to_owned()),
+        ("README.md", fill(README)),
+    ]
 }
 
 /// A name that npm takes. The prefix keeps a run called `test` or `fs` from meeting another module.

@@ -1,8 +1,7 @@
 use awale_env::spec;
-use awale_net::Model;
 
-use crate::bundle;
 use crate::javascript::engine_script;
+use crate::{Agent, bundle};
 
 /// The bytes that a page should stay under. It holds the whole model, so a large one goes over.
 pub const PAGE_BUDGET: usize = 2_000_000;
@@ -37,12 +36,13 @@ const SCRIPTS: &[&str] = &sources![
     "main.js",
 ];
 
-/// One HTML file on which to play against `model`, which it calls `name`. It needs no network.
-pub fn page(model: &Model, name: &str) -> String {
+/// One HTML file on which to play against `agent`, which it calls `name`. It needs no network.
+pub fn page<'a>(agent: impl Into<Agent<'a>>, name: &str) -> String {
+    let agent = agent.into();
     let fill = |slot: &str| match slot {
         "name" => escape(&spec::excerpt(name)),
         "styles" => STYLES.concat(),
-        "engine" => engine_script(model),
+        "engine" => engine_script(agent),
         "worker" => bundle::join(WORKER),
         "page" => bundle::join(SCRIPTS),
         _ => unreachable!("the template has no slot `{slot}`"),

@@ -69,6 +69,20 @@ impl Model {
         Shape::new(rules, hidden).random(rng)
     }
 
+    /// The same weights, as a model of other rules. With other seeds, a count that it never told
+    /// apart looks like the largest that it did.
+    pub fn under(&self, rules: &Rules) -> Self {
+        let shape = Shape { rules: *rules, ..self.shape.clone() };
+        let (mut layers, mut start) = (self.layers.clone(), 0);
+        let rows: Vec<&[f32]> = self.layers[0].weights.chunks(self.layers[0].outputs()).collect();
+        layers[0].weights.clear();
+        for (old, new) in self.shape.encoding().sizes().zip(shape.encoding().sizes()) {
+            layers[0].weights.extend((0..new).flat_map(|input| rows[start + input.min(old - 1)]));
+            start += old;
+        }
+        Self { shape, layers }
+    }
+
     /// Its inputs, layers and heads.
     pub fn shape(&self) -> &Shape {
         &self.shape

@@ -30,9 +30,9 @@ impl BuiltinFactory {
         Ok(Self { settings: Settings::of_model(options)?, opened: Default::default() })
     }
 
-    /// The shipped model of the preset that is nearest to `rules`.
-    fn nearest(&self, rules: &Rules) -> &ModelFactory {
-        let preset = rules.nearest_preset().0;
+    /// The shipped model of the preset of `rules`.
+    fn of_preset(&self, rules: &Rules) -> &ModelFactory {
+        let preset = rules.preset().0;
         let index = MODELS.iter().position(|&(name, _)| name == preset).unwrap_or(0);
         self.opened[index].get_or_init(|| {
             let model = Model::from_bytes(MODELS[index].1).expect("a test opens every model");
@@ -43,19 +43,19 @@ impl BuiltinFactory {
 
 impl PlayerFactory for BuiltinFactory {
     fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error> {
-        self.nearest(rules).player(rules)
+        self.of_preset(rules).player(rules)
     }
 
     fn company(&self, rules: &Rules) -> Company {
-        self.nearest(rules).company(rules)
+        self.of_preset(rules).company(rules)
     }
 
     fn network(&self, rules: &Rules) -> Option<AnyNetwork> {
-        self.nearest(rules).network(rules)
+        self.of_preset(rules).network(rules)
     }
 
     fn model_for(&self, rules: &Rules) -> Option<Model> {
-        self.nearest(rules).model().cloned()
+        self.of_preset(rules).model().cloned()
     }
 
     fn required_rules(&self) -> Option<Rules> {

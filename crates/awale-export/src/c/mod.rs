@@ -13,7 +13,7 @@ use awale_search::Level;
 use self::constants::constants;
 use self::integers::IntegerNetwork;
 use self::survey::Survey;
-use crate::Error;
+use crate::{Agent, Error};
 
 /// The most characters that CodinGame takes.
 pub(crate) const CODINGAME_CHARACTERS: usize = 100_000;
@@ -44,7 +44,8 @@ const BOT_HEAD: &str = include_str!("../../c/codingame-head.c");
 const BOT: [&str; 2] = [include_str!("../../c/unpack.c"), include_str!("../../c/codingame.c")];
 
 /// One C99 header with the model's rules, its network in integers, the search and the levels.
-pub fn c_header(model: &Model) -> String {
+pub fn c_header<'a>(agent: impl Into<Agent<'a>>) -> String {
+    let Agent { model, level } = agent.into();
     let network = IntegerNetwork::new(model, &Survey::of(model));
     let weights: Vec<String> = network.padded_weights().map(|weight| weight.to_string()).collect();
     let lines: Vec<String> = weights.chunks(NUMBERS_PER_LINE).map(|line| line.join(",")).collect();
@@ -76,7 +77,7 @@ static const int16_t *awl_weights(void) {{
 #endif
 ",
         manual = MANUAL.replace("@@rules@@", &model.rules().to_string()),
-        interface = interface(model, model.rules(), 0),
+        interface = interface(model, model.rules(), level, 0),
         constants = constants(model, &network),
         agent = AGENT.join("\n"),
         weights = lines.join(",\n"),
@@ -93,7 +94,7 @@ pub fn codingame(model: &Model) -> Result<String, Error> {
     let network = IntegerNetwork::new(model, &survey);
     let source = [
         &BOT_HEAD.replace("@@rules@@", &model.rules().to_string()),
-        &interface(model, &Rules::ABAPA, CODINGAME_PLIES),
+        &interface(model, &Rules::ABAPA, None, CODINGAME_PLIES),
         PRELUDE,
         &constants(model, &network),
         &format!("AWL_ALIGNED static int16_t awl_unpacked[{}];", network.padded_weights().count()),
@@ -160,7 +161,7 @@ fn without_spaces(line: &str) -> String {
 }
 
 /// With a limit on the plies other than 0, a repetition ends nothing.
-fn interface(model: &Model, rules: &Rules, max_plies: u32) -> String {
+fn interface(model: &Model, rules: &Rules, level: Option<Level>, max_plies: u32) -> String {
     let options: [(&str, u32); 8] = [
         ("SEEDS_PER_PIT", rules.seeds_per_pit().into()),
         ("MAX_CAPTURE_PITS", rules.max_capture_pits().into()),
@@ -174,6 +175,7 @@ fn interface(model: &Model, rules: &Rules, max_plies: u32) -> String {
     let options = options.map(|(name, value)| format!("#define AWALE_{name} {value}"));
     INTERFACE
         .replace("@@level_count@@", &Level::all().count().to_string())
+        .replace("@@level@@", &level.map_or("AWALE_LEVELS".to_owned(), |level| level.to_string()))
         .replace("@@has_forecast@@", &u8::from(model.shape().has_forecast()).to_string())
         .replace("@@options@@", &options.join("\n"))
 }

@@ -4,3 +4,5 @@
 export const WASM_BASE85: string;
 /** The exported model's file. */
 export const MODEL_BASE85: string;
+/** The level that it was exported at, if any. */
+export const EXPORTED_LEVEL: number | undefined;

@@ -155,7 +155,7 @@ impl Config {
         let setting = |key: &keys::Key| (key.name.to_owned(), (key.get)(&self.settings));
         let (top, rest): (Vec<_>, Vec<_>) =
             KEYS.iter().map(setting).partition(|(name, _)| !name.contains('.'));
-        let preset = (PRESET.to_owned(), self.rules.nearest_preset().0.into());
+        let preset = (PRESET.to_owned(), self.rules.preset().0.into());
         let options = self.rules.options().into_iter().map(|(option, text)| {
             (format!("rules.{option}"), text.parse().unwrap_or(Value::String(text)))
         });

@@ -49,12 +49,14 @@ pub fn run(args: Args) -> Result<()> {
         "{out} is the model itself; give --out another path"
     );
     let export = args.format.export(&model, &args.name.unwrap_or(name_of(source)))?;
-    export.contents.write(&args.out, |path, bytes| {
-        if let Some(kept) = OutputFile::check_binary(path, &[])?.write_export(bytes)? {
+    if args.format == Format::Npm {
+        std::fs::create_dir_all(&args.out)?;
+    }
+    for (path, bytes) in export.files(&args.out) {
+        if let Some(kept) = OutputFile::check_binary(&path, &[])?.write_export(bytes)? {
             note!("warning: {kept}");
         }
-        anyhow::Ok(())
-    })?;
+    }
 
     if !named.exists() && args.model.contains(':') {
         note!(
@@ -62,10 +64,10 @@ pub fn run(args: Args) -> Result<()> {
              choose a level or a limit where the export is used"
         );
     }
-    if let Some(warning) = export.warning {
+    if let Some(warning) = &export.warning {
         note!("warning: {warning}");
     }
-    let bytes = export.contents.size();
+    let bytes = export.size();
     if args.json {
         let (out, rules) = (out.to_string(), model.rules().to_string());
         return print_json(&json!({"out": out, "bytes": bytes, "rules": rules}));
