@@ -66,7 +66,7 @@ fn a_move_that_ends_the_game_with_the_largest_lead_is_the_best() {
 
 /// `experiments/levels.py` also plays the top levels, which take too long for a test.
 #[test]
-fn the_first_level_loses_to_greedy_and_the_next_each_beat_the_one_below() {
+fn the_first_level_is_hardly_better_than_chance_and_the_next_each_beat_the_one_below() {
     let sandbox = Sandbox::new();
     for preset in ["awale", "abapa", "awari"] {
         let score = |level: u8, opponent: &str| {
@@ -74,7 +74,7 @@ fn the_first_level_loses_to_greedy_and_the_next_each_beat_the_one_below() {
                 format!("eval builtin:level={level} {opponent} --rules {preset} --games 150");
             sandbox.json(&line)[0]["score"].as_f64().unwrap()
         };
-        assert!(score(1, "greedy") < 0.4, "{preset}");
+        assert!(score(1, "random") < 0.68, "{preset}");
         for level in 2..=7 {
             let score = score(level, &format!("builtin:level={}", level - 1));
             assert!((0.6..=0.95).contains(&score), "{preset}, level {level}: {score}");

@@ -138,3 +138,53 @@ fn the_depth_that_the_openings_needed_is_reported() {
     let plies = [12, 14].map(|games| Sandbox::new().json(&line(games))[0]["opening_plies"].take());
     assert_eq!(plies, [1, 2]);
 }
+
+#[test]
+fn each_opening_of_a_file_is_played_from_both_sides_in_turn() {
+    let (sandbox, fen) = (Sandbox::new(), "1-0-0-2-0-5-1-2-1-2-1-4-14-15-N");
+    sandbox.write("book", format!("FfB\n{fen}\n"));
+    for command in ["eval", "tournament"] {
+        sandbox.run(&format!("{command} random greedy --games 6 --openings book --ogn {command}"));
+        let games = sandbox.json(&format!("replay {command}"));
+        for (index, game) in games.as_array().unwrap().iter().enumerate() {
+            let is_line = game["moves"].as_str().unwrap().starts_with("FfB");
+            assert_eq!((is_line, game["start"] == fen), (index / 2 != 1, index / 2 == 1));
+        }
+        assert_eq!(games[4]["tags"]["South"], games[5]["tags"]["North"]);
+    }
+    sandbox.write("book", "FfF");
+    sandbox.refuses("eval random greedy --openings book", "book: game 1");
+}
+
+#[test]
+fn games_that_repeat_do_not_narrow_the_interval() {
+    let sandbox = Sandbox::new();
+    sandbox.write("book", "Aa\nBb\nCc\nDd\nEe\nFf\n");
+    sandbox.write_model("m", "awale");
+    let interval = |games: u32| {
+        let result =
+            sandbox.json(&format!("eval builtin:sims=0 m:sims=0 --openings book --games {games}"));
+        result[0]["elo_low"].as_f64().unwrap()
+    };
+    assert!((interval(12) - interval(120)).abs() < 1e-6);
+}
+
+#[test]
+fn the_sides_the_length_and_the_lead_are_those_of_the_games() {
+    let sandbox = Sandbox::new();
+    let result = &sandbox.json("eval greedy random --games 20 --opening-plies 0 --ogn games")[0];
+    let (games, mut totals) = (sandbox.json("replay games"), [0.0; 4]);
+    for game in games.as_array().unwrap() {
+        let fen = Vec::from_iter(game["fen"].as_str().unwrap().split('-'));
+        let lead = fen[12].parse::<f64>().unwrap() - fen[13].parse::<f64>().unwrap();
+        let own = if game["tags"]["South"] == "greedy" { lead } else { -lead };
+        let plies = game["moves"].as_str().unwrap().len() as f64;
+        let figures = [f64::from(lead > 0.0), f64::from(lead < 0.0), plies / 20.0, own / 20.0];
+        totals = std::array::from_fn(|at| totals[at] + figures[at]);
+    }
+    for (name, total) in ["south_wins", "north_wins", "mean_plies", "mean_lead"].iter().zip(totals)
+    {
+        assert!((result[name].as_f64().unwrap() - total).abs() < 1e-9, "{name}");
+    }
+    assert_eq!(result["opening_plies"], 0);
+}

@@ -43,7 +43,7 @@ fn safetensors_is_the_model_file() {
 #[test]
 fn a_page_is_named_after_its_run_and_the_name_stays_text() {
     let sandbox = with_run();
-    for source in ["baobab", "baobab:sims=0"] {
+    for source in ["baobab", "baobab:level=2"] {
         sandbox.run(&format!("export {source} --format web --out page"));
         assert!(sandbox.read_text("page").contains("<title>Awale · baobab</title>"), "{source}");
     }
@@ -56,14 +56,40 @@ fn a_page_is_named_after_its_run_and_the_name_stays_text() {
 #[test]
 fn a_player_s_options_are_not_dropped_in_silence() {
     let sandbox = with_run();
-    for (source, warns) in [("baobab:level=3", true), ("builtin:sims=9", true), ("baobab", false)] {
-        let warnings = sandbox.warnings(&format!("export {source} --format js --out module"));
-        assert_eq!(warnings.contains("without the options"), warns, "{source}: {warnings}");
+    for (line, cause) in [
+        ("builtin:sims=9 --format js", "keeps only a `level`"),
+        ("baobab:level=3 --format onnx", "has no levels"),
+        ("baobab --format c --name x", "--name does nothing"),
+        ("builtin --format codingame --rules awari", "that site's rules"),
+    ] {
+        sandbox.refuses(&format!("export {line} --out a"), cause);
+    }
+    assert_eq!(files(&sandbox), 1);
+    for format in ["web", "js", "c"] {
+        let export = |source: &str| {
+            sandbox.run(&format!("export {source} --format {format} --out a"));
+            sandbox.read("a")
+        };
+        assert!(export("baobab:level=3") != export("baobab:level=4"), "{format}");
     }
 }
 
 #[test]
-fn a_package_replaces_an_earlier_export_and_nothing_else() {
+fn an_export_has_the_rules_given_and_the_model_of_their_preset() {
+    let sandbox = Sandbox::new();
+    let model = |rules: &str| {
+        sandbox.run(&format!("export builtin --rules {rules} --format safetensors --out a"));
+        Model::load(sandbox.path("a")).unwrap()
+    };
+    for rules in ["abapa:grand_slam=capture", "abapa:max_capture_pits=3,cycle=split"] {
+        assert_eq!(*model(rules).rules(), rules.parse().unwrap());
+        assert!(model(rules).layers() == model("abapa").layers());
+        assert_eq!(sandbox.json(&format!("show --rules {rules}"))["rules"], rules);
+    }
+}
+
+#[test]
+fn a_package_keeps_what_its_folder_held() {
     let sandbox = with_run();
     sandbox.run("export baobab --format npm --out agent/");
     sandbox.write("agent/notes.txt", "kept");
@@ -73,16 +99,14 @@ fn a_package_replaces_an_earlier_export_and_nothing_else() {
     assert!(sandbox.read_text("agent/package.json").contains(r#""name": "@studio/oware""#));
     assert_eq!(sandbox.read_text("agent/notes.txt"), "kept");
 
-    for own in ["README.md", "package.json"] {
-        sandbox.write(own, "kept");
-        sandbox.refuses("export baobab --format npm --out .", &format!("{own} is not an export's"));
-        assert_eq!(sandbox.read_text(own), "kept");
-    }
-    for out in ["module", "absent/agent"] {
+    sandbox.write("agent/package.json", "edited");
+    sandbox.run("export baobab --format npm --out agent");
+    assert_eq!(sandbox.read_text("agent/package.2.json"), "edited");
+    for out in ["module", "module/agent"] {
         let command = format!("export baobab --format npm --out {out}");
         sandbox.refuses(&command, &format!("cannot make the folder {out}"));
     }
-    assert_eq!(files(&sandbox), 5);
+    assert_eq!(files(&sandbox), 3);
 }
 
 #[test]
@@ -131,9 +155,9 @@ fn bad_paths_are_named_and_nothing_is_lost() {
     let model = sandbox.read("baobab/model.safetensors");
     sandbox.refuses("export baobab --format onnx --out absent/a", "cannot write absent/a");
     sandbox.refuses("export baobab --format web --out .", "cannot write .");
-    for source in ["baobab", "baobab:sims=0", "baobab/model.safetensors:sims=0"] {
+    for source in ["baobab", "baobab:level=2", "baobab/model.safetensors:level=2"] {
         let command = format!("export {source} --format js --out ./baobab/model.safetensors");
-        sandbox.refuses(&command, "model itself");
+        sandbox.refuses(&command, "would replace");
     }
     sandbox.refuses("export runs/absent --format onnx --out a", "cannot read the model");
     sandbox.refuses("export minimax --format onnx --out a", "has no model");

@@ -2,10 +2,10 @@
 
 mod common;
 
-use awale_arena::record::{Reader, Record};
 use awale_env::random::stream;
+use awale_env::record::{Reader, Record};
 use awale_env::{Game, Rules};
-use common::{Sandbox, succeeded};
+use common::{Sandbox, refused, succeeded};
 use serde_json::{Value, json};
 
 const GAMES: &str = include_str!("data/games.ogn");
@@ -294,8 +294,61 @@ fn a_review_is_written_back_with_the_comments_that_the_game_had() {
     let printed = sandbox.run("analyze --every-move --record in --out out");
     assert!(printed.contains("\n1. A ") && printed.contains("\n1... a "), "{printed}");
     let written = sandbox.read_text("out").replace('\n', " ");
-    assert!(written.contains("1. A { my plan ?? value win, lost "), "{written}");
+    assert!(written.contains("1. A { [%awale ?? value win, lost "), "{written}");
+    assert!(written.contains("] } { my plan } a "), "{written}");
+    sandbox.run("analyze --every-move --record out --out again");
+    assert_eq!(sandbox.read_text("again"), sandbox.read_text("out"));
     let game = &sandbox.json("replay out")[0];
     assert_eq!([&game["moves"], &game["result"], &game["tags"]["South"]], ["Aa", "north", "Ama"]);
     sandbox.refuses("analyze --record in --out in", "would replace in");
+}
+
+#[test]
+fn a_bad_game_is_named_and_the_others_are_given() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in", "1. F f\n\n1. F f 2. F e\n\n1. A a\n");
+    for command in ["replay in --ogn", "analyze greedy --record in --out"] {
+        let output = sandbox.command(&format!("{command} out --json")).output().unwrap();
+        assert_eq!(field(&serde_json::from_slice(&output.stdout).unwrap(), "game"), json!([1, 3]));
+        assert!(refused(output).contains("game 2, line 3: illegal move `F`"));
+        assert_eq!(field(&sandbox.json("replay out"), "moves"), json!(["Ff", "Aa"]));
+    }
+    assert_eq!(field(&sandbox.json("replay in --game 3"), "moves"), json!(["Aa"]));
+}
+
+#[test]
+fn a_file_of_many_parts_reads_as_its_games_do_alone() {
+    let (one, many) = (replay(GAMES, "").0, replay(GAMES.repeat(1500), "").0);
+    let fens = |games: &Value| field(games, "fen").as_array().unwrap().clone();
+    assert!(fens(&many).len() == 4500 && fens(&many).chunks(3).all(|three| three == fens(&one)));
+}
+
+#[test]
+fn the_random_plies_of_an_opening_are_nobody_s_mistake() {
+    let sandbox = Sandbox::new();
+    sandbox.run("eval random greedy --games 2 --opening-plies 30 --ogn games");
+    let reviews = sandbox.json("analyze minimax:depth=4 --record games --worst 99");
+    let marked = Vec::from_iter(reviews[0]["worst"].as_array().unwrap());
+    assert!(!marked.is_empty() && marked.iter().all(|ply| ply.as_u64() > Some(30)), "{marked:?}");
+}
+
+#[test]
+fn the_best_moves_each_have_a_line_and_their_chances() {
+    let sandbox = Sandbox::new();
+    for player in ["builtin", "builtin:ms=20", "builtin:sims=0", "minimax:depth=5"] {
+        let view = sandbox.json(&format!("analyze {player} --moves Ff --lines 3"));
+        let moves = view["moves"].as_array().unwrap();
+        assert_eq!((moves.len(), &moves[0]["move"]), (3, &view["best"]), "{player}");
+        for each in moves {
+            let line = each["pv"].as_str().unwrap();
+            assert!(line.starts_with(each["move"].as_str().unwrap()), "{player}: {each}");
+            sandbox.run(&format!("show --moves Ff{line}"));
+            if player.starts_with("builtin") {
+                let chances = ["win", "draw", "loss"].map(|name| each[name].as_f64().unwrap());
+                assert!(
+                    (chances.iter().sum::<f64>() - 1.0).abs() < 1e-4 && each["lead"].is_number()
+                );
+            }
+        }
+    }
 }

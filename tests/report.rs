@@ -153,3 +153,9 @@ fn the_page_never_replaces_what_it_is_drawn_from() {
     sandbox.refuses("report . --out metrics.csv", "would replace");
     assert_eq!(sandbox.read_text("metrics.csv"), "iteration\n1\n");
 }
+
+#[test]
+fn half_an_interval_is_none() {
+    let page = page_of("iteration,seconds,games,elo,elo_low\n1,2,100,50,31\n2,4,200,90,73\n");
+    assert!(!page.contains("class=\"band\"") && !page.contains("73 to"), "{page}");
+}

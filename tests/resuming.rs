@@ -57,7 +57,7 @@ fn an_untouched_run_resumes_without_a_warning_and_keeps_its_events() {
 }
 
 #[test]
-fn sorted_metrics_keep_their_rows_and_notes() {
+fn sorted_metrics_with_notes_are_kept_aside() {
     let sandbox = finished();
     let clean = sandbox.read_text(METRICS);
     let (heading, rows) = clean.split_once('\n').unwrap();
@@ -68,8 +68,7 @@ fn sorted_metrics_keep_their_rows_and_notes() {
 
     let after = sandbox.read_text(METRICS);
     assert_eq!(iterations(&after), [1, 2, 3, 4, 5]);
-    assert!(clean.lines().zip(after.lines()).all(|(old, new)| new.starts_with(old)));
-    assert_eq!(after.matches(",\"so, so\"\n").count(), 4);
+    assert!(after.starts_with(&clean));
     assert_eq!(sandbox.read_text("R/metrics.1.csv"), edited);
 }
 

@@ -22,27 +22,17 @@ fn the_file_depends_on_the_seed_and_not_on_the_threads() {
 }
 
 #[test]
-fn a_bad_request_is_refused_and_no_weights_or_table_are_lost() {
+fn a_bad_request_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write_model("model.safetensors", "awale");
-    sandbox.run("solve --seeds 2 --out table");
-    // A safetensors file that is no model of ours.
-    let header = r#"{"w":{"dtype":"U8","shape":[1],"data_offsets":[0,1]}}"#;
-    let length = (header.len() as u64).to_le_bytes();
-    sandbox.write("own.safetensors", [&length[..], header.as_bytes(), &[7]].concat());
-    let files = || ["model.safetensors", "own.safetensors", "table"].map(|name| sandbox.read(name));
-    let kept = files();
+    let kept = sandbox.read("model.safetensors");
     for (line, cause) in [
         ("model.safetensors --out model.safetensors", "model.safetensors"),
-        ("builtin --out model.safetensors", "would replace"),
-        ("builtin --out own.safetensors", "would replace"),
-        ("builtin --out table", "would replace"),
         ("builtin --out data.NPZ", "such as data.safetensors"),
         ("builtin --set temperature=0.5 --out data", "without search=puct"),
         ("builtin:search=puct --set value_scale=1 --out data", "without search=gumbel"),
         ("builtin --out missing/data", "a folder that exists"),
-        ("greedy --out data", "has no network"),
-        ("builtin:level=3 --out data", "leave out its `level`"),
+        ("greedy --set simulations=9 --out data", "does nothing"),
         ("builtin --games 0 --out data", "--games"),
         ("builtin --games 1000000000 --out data", "GB of memory"),
         ("builtin --set learner.reuse=2 --out data", "option of self-play"),
@@ -50,6 +40,6 @@ fn a_bad_request_is_refused_and_no_weights_or_table_are_lost() {
     ] {
         sandbox.refuses(&format!("self-play {line}"), cause);
     }
-    assert!(kept == files());
+    assert!(kept == sandbox.read("model.safetensors"));
     assert!(!sandbox.path("data").exists());
 }

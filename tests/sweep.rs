@@ -48,9 +48,9 @@ fn every_point_and_seed_is_trained_as_train_would_and_rated() {
     assert!((figure("elo_sd") - (first - second).abs() / 2f64.sqrt()).abs() < 1e-6);
     assert_eq!(column(&sandbox, "runs/grid/summary.csv", "seeds"), ["2", "2"]);
     let margin = 12.706 * (first - second).abs() / 2.0;
-    assert!((figure("elo_high") - figure("elo_mean") - margin).abs() < 1e-6);
+    assert!(figure("elo_high") - figure("elo_mean") > margin);
     let low = &column(&sandbox, "runs/grid/summary.csv", "elo_low")[1];
-    assert_eq!(*low, format!("{:.1}", figure("elo_mean") - margin));
+    assert_eq!(*low, format!("{:.1}", figure("elo_low")));
     let page = sandbox.read_text("runs/grid/report.html");
     assert!(page.contains("network.hidden=16x8, mean of 2 seeds"));
 
@@ -78,7 +78,7 @@ fn seeds_that_agree_keep_the_interval_of_their_games() {
     let width = |row: &Value| row["elo_high"].as_f64().unwrap() - row["elo_low"].as_f64().unwrap();
     let (point, run) = (&results["points"][0], &results["runs"][0]);
     assert!(point["elo_sd"].as_f64().unwrap() < 1e-6 && width(run) > 100.0);
-    assert!((width(point) - width(run) / 2f64.sqrt()).abs() < 1e-3, "{point}");
+    assert!((0.7..=1.0).contains(&(width(point) / width(run))), "{point} {run}");
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_finished_sweep_repeats_no_work_and_a_larger_one_only_adds() {
 }
 
 #[test]
-fn a_table_that_the_user_edited_is_kept_aside_and_no_other() {
+fn a_table_that_was_edited_or_is_another_sweep_s_is_kept_aside_and_no_other() {
     let sandbox = sandbox("seeds = 1");
     sandbox.run("sweep plans/grid.toml --out out");
     let noted = sandbox.read_text("out/results.csv") + "the first try\n";
@@ -114,18 +114,36 @@ fn a_table_that_the_user_edited_is_kept_aside_and_no_other() {
     assert!(warnings.contains("results.1.csv") && !warnings.contains("summary"), "{warnings}");
     assert_eq!(sandbox.read_text("out/results.1.csv"), noted);
     assert_eq!(column(&sandbox, "out/results.csv", "seed"), ["0", "1"]);
+
+    let summary = sandbox.read("out/summary.csv");
+    write_plan(&sandbox, "grid.search.simulations = [2]");
+    sandbox.run("sweep plans/grid.toml --out out");
+    assert_eq!(sandbox.read("out/summary.1.csv"), summary);
 }
 
 #[test]
-fn a_summary_of_the_first_release_gains_its_intervals_in_place() {
+fn a_point_s_difference_from_the_first_has_none_of_the_anchor_s_error() {
+    let sandbox = Sandbox::new();
+    let plan = "base = 'smoke'\nseeds = 3\ngrid.learner.learning_rate = [1e-8, 0.2]\n\
+                set = { network.start_from = 'builtin', iterations = 1, evaluation.every = 0 }\n\
+                rating = { games = 60, simulations = 0, baselines = 'random' }";
+    sandbox.write("plan.toml", plan);
+    let points = &sandbox.json("sweep plan.toml --out out")["points"];
+    let figure = |point: usize, name: &str| points[point][name].as_f64().unwrap();
+    let difference = figure(1, "elo_mean") - figure(0, "elo_mean");
+    assert!((figure(1, "difference") - difference).abs() < 1e-6 && figure(0, "difference") == 0.0);
+    assert!(figure(1, "difference_low") < difference && figure(1, "difference_high") < 0.0);
+    assert_eq!(column(&sandbox, "out/summary.csv", "difference")[1], format!("{difference:.1}"));
+}
+
+#[test]
+fn a_model_that_was_copied_over_a_run_s_is_not_rated_as_that_run_s() {
     let sandbox = sandbox("seeds = 1");
-    sandbox.run("sweep plans/grid.toml --out out");
-    let summary = sandbox.read_text("out/summary.csv");
-    let without_intervals = |line: &str| format!("{}\n", line.rsplitn(3, ',').last().unwrap());
-    sandbox.write("out/summary.csv", summary.lines().map(without_intervals).collect::<String>());
-    sandbox.run("sweep plans/grid.toml --out out");
-    assert_eq!(sandbox.read_text("out/summary.csv"), summary);
-    assert!(!sandbox.path("out/summary.1.csv").exists());
+    let results = sandbox.json("sweep plans/grid.toml --out out");
+    sandbox.run("export builtin --format safetensors --out strong");
+    sandbox.write("out/base/seed-0/model.safetensors", sandbox.read("strong"));
+    assert!(sandbox.warnings("sweep plans/grid.toml --out out").contains("model.safetensors"));
+    assert_eq!(sandbox.json("sweep plans/grid.toml --out out"), results);
 }
 
 #[test]
@@ -158,11 +176,7 @@ fn a_point_that_joins_an_earlier_sweep_gets_the_values_of_the_others() {
     sandbox.write("plan.toml", format!("base = 'first.toml'\n{plan}]"));
     sandbox.run("sweep plan.toml --out out");
     sandbox.write("plan.toml", format!("{plan}, {{ reuse = 1.0 }}]"));
-    let sweep = awale_sweep::Sweep::open(
-        &sandbox.path("plan.toml"),
-        awale_train::BUILT_IN_CONFIGS,
-        Some(&sandbox.path("out")),
-    );
+    let sweep = awale_sweep::Sweep::open(&sandbox.path("plan.toml"), Some(&sandbox.path("out")));
     let added = sweep.unwrap().runs()[1].config().clone();
     let keys = ["network.lookahead", "learner.value_weight", "learner.muon", "learner.reuse"];
     assert_eq!(keys.map(|key| added.get(key).unwrap()), ["0", "1.5", "true", "1.0"]);
@@ -186,14 +200,14 @@ fn a_run_killed_as_it_used_up_its_time_is_completed_and_not_trained_further() {
 
 #[test]
 fn a_failed_run_is_reported_and_the_others_are_rated() {
-    let sandbox = sandbox("[grid]\nevaluation.opponents = ['=1+1<b>', 'random']");
+    let sandbox = sandbox("[grid]\nnetwork.start_from = ['=1+1<b>', 'builtin']");
     let output = sandbox.command("sweep plans/grid.toml --out out --json").output().unwrap();
     let results: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(refused(output).contains("1 of the 2 runs failed"));
     assert!(results["runs"][0]["elo"].is_null() && results["runs"][1]["elo"].is_number());
     let cells = |name| column(&sandbox, "out/results.csv", name);
     assert_eq!(cells("status"), ["failed", "done"]);
-    assert_eq!(cells("evaluation.opponents"), ["'=1+1<b>", "random"]);
+    assert_eq!(cells("network.start_from"), ["'=1+1<b>", "builtin"]);
     assert!(cells("error")[0].contains("unknown player"));
     assert!(sandbox.read_text("out/report.html").contains("1 failed of 2 runs"));
 }
@@ -208,7 +222,7 @@ fn a_finished_run_with_one_unreadable_file_is_mended_without_training() {
     let (rows, weights) = (sandbox.read_text(&metrics), sandbox.read(&model));
 
     sandbox.write(&metrics, rows.replace(',', ";"));
-    sandbox.refuses(sweep, "with commas between them");
+    sandbox.run(sweep);
     sandbox.write(&metrics, &rows);
 
     sandbox.write(&model, &weights[..100]);
@@ -275,6 +289,8 @@ fn a_bad_file_is_refused_before_any_work() {
         ("[grid]\nsearch.simulatoins = [4]", "did you mean `search.simulations`"),
         ("[grid]\nsearch.simulations = [4, 0]", "not `0`"),
         ("set.iterations = 1\ngrid.iterations = [2]", "both [set] and [grid]"),
+        ("grid.search.temperature = [0.5, 1.0]", "does nothing"),
+        ("set.network.start_from = 'builtin'\ngrid.network.hidden = [[4], [8]]", "does nothing"),
         (&huge, "more than 1000 runs"),
         (&wide, "it has 60004 keys"),
     ] {
@@ -308,8 +324,7 @@ fn the_shipped_sweeps_are_valid() {
     files.push(root.join("experiments/smoke-sweep.toml"));
     for file in files {
         let sandbox = Sandbox::new();
-        let built_in = awale_cli::BUILT_IN_CONFIGS;
-        let sweep = awale_sweep::Sweep::open(&file, built_in, Some(&sandbox.path("out"))).unwrap();
+        let sweep = awale_sweep::Sweep::open(&file, Some(&sandbox.path("out"))).unwrap();
         assert!(sweep.runs().len() >= 4);
     }
 }

@@ -65,3 +65,8 @@ fn bad_input_is_named() {
     sandbox.refuses("tournament random greedy --csv out --ogn ./out", "would replace ./out");
     sandbox.refuses(&format!("tournament {}", "random ".repeat(501)), "500 players");
 }
+
+#[test]
+fn thinning_without_checkpoints_is_refused() {
+    Sandbox::new().refuses("tournament random greedy --every 2", "--every does nothing");
+}

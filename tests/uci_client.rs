@@ -15,7 +15,9 @@ fn write_engine(sandbox: &Sandbox, on_go: &str) {
     let script = format!(
         "sleep 300 >/dev/null 2>&1 &\necho $$ $! >>pids\n\
          while read -r line; do echo \"$line\" >>heard; case $line in\n\
-         uci) echo 'option name OwnBook type check default true'; echo uciok;;\n\
+         uci) echo 'option name OwnBook type check default true'\n\
+         echo 'option name Hash type spin default 8 min 1 max 64'\n\
+         echo 'option name Book File type string default a'; echo uciok;;\n\
          isready) echo readyok;;\ngo*) {on_go};;\nesac; done\n"
     );
     sandbox.write("engine.sh", script);
@@ -159,4 +161,30 @@ fn an_outside_engine_keeps_to_searchmoves_without_hearing_of_it() {
     let output = String::from_utf8(output).unwrap();
     let best: Vec<_> = output.lines().filter_map(|line| line.strip_prefix("bestmove ")).collect();
     assert!(best[0].starts_with("D ponder") && best[1] == "F", "{output}");
+}
+
+#[test]
+fn an_option_gets_only_a_value_that_the_engine_offers() {
+    let sandbox = Sandbox::new();
+    write_engine(&sandbox, "echo bestmove F");
+    let analyze = |option: &str| {
+        let engine = format!("uci:cmd=sh engine.sh,ms=1,option.{option}");
+        sandbox.command("analyze --json").arg(engine).output().unwrap()
+    };
+    assert!(refused(analyze("hash=65")).contains("from 1 to 64"));
+    assert!(refused(analyze("ownbook=maybe")).contains("true, false"));
+    let view: Value = serde_json::from_str(&succeeded(analyze("book file="))).unwrap();
+    assert!(view["value"].is_null() && view["best"] == "F");
+    assert!(sandbox.read_text("heard").contains("setoption name Book File value <empty>\n"));
+}
+
+#[test]
+fn an_engine_hears_the_clocks_and_forfeits_when_its_flag_falls() {
+    let sandbox = Sandbox::new();
+    write_engine(&sandbox, "sleep 1; echo bestmove F");
+    let players = ["uci:cmd=sh engine.sh,tc=0.5+0.25", "minimax:tc=600+1,depth=1"];
+    let (entry, warnings) = eval(&sandbox, players, "--games 2 --threads 1 --opening-plies 0");
+    assert!(entry["forfeits"] == 2 && warnings.contains("flag fell"), "{warnings}");
+    let heard = sandbox.read_text("heard");
+    assert!(heard.contains("go wtime 500 btime 600000 winc 250 binc 1000"), "{heard}");
 }

@@ -133,10 +133,7 @@ fn a_bad_line_is_explained_and_changes_nothing() {
     gui.ask(format!("{WIN_IN_ONE} moves A\nisready"), "readyok");
     let endless = "x".repeat(3 << 20);
     for line in [
-        "position startpos moves FfF".as_bytes(),
-        b"position fen 1-2-3",
-        b"position",
-        b"ponderhit",
+        "ponderhit".as_bytes(),
         b"setoption",
         b"setoption name Rules value kalah",
         b"setoption name OwnBook value perhaps",
@@ -150,12 +147,61 @@ fn a_bad_line_is_explained_and_changes_nothing() {
 }
 
 #[test]
-fn the_rules_can_be_set() {
-    let mut gui = Gui::start("greedy");
-    let search = format!("{WIN_IN_ONE}\ngo");
-    assert_eq!(word_after(&gui.search(&search).0, "cp"), "900");
+fn a_refused_position_gets_no_move() {
+    let mut gui = Gui::start("minimax");
+    for line in ["position startpos moves FfF", "position fen 1-2-3", "position"] {
+        gui.search("position startpos\ngo depth 1");
+        let lines = gui.ask(format!("{line}\ngo depth 1"), "bestmove");
+        assert!(
+            lines[0].starts_with("info string ") && lines[lines.len() - 1] == "bestmove 0000",
+            "{lines:?}"
+        );
+    }
+}
+
+#[test]
+fn the_rules_can_be_set_and_are_abapa_for_the_shipped_model() {
+    assert!(Gui::start("").ask("uci", "uciok").iter().any(|line| line.ends_with("default abapa")));
+    let mut gui = Gui::start("greedy --rules awale");
+    let search = "position fen 1-0-0-0-0-5-1-2-1-2-1-12-11-12-S\ngo";
+    assert_eq!(word_after(&gui.search(search).0, "cp"), "900");
     let (info, _) = gui.search(&format!("setoption name rules value abapa\n{search}"));
     assert_eq!(word_after(&info, "cp"), "1100");
+}
+
+#[test]
+fn a_proven_end_is_a_mate() {
+    for player in ["minimax", "builtin", "builtin:threads=2"] {
+        let mut gui = Gui::start(player);
+        assert_eq!(word_after(&gui.search(&format!("{WIN_IN_ONE}\ngo depth 9")).0, "mate"), "1");
+        let lost = "position fen 0-0-0-0-0-1-0-0-0-0-0-1-22-24-S\ngo depth 14";
+        assert_eq!(word_after(&gui.search(lost).0, "mate"), "-6", "{player}");
+    }
+}
+
+#[test]
+fn several_lines_on_several_threads_are_told_as_the_search_goes() {
+    let mut gui = Gui::start("builtin");
+    let options = [("Threads", "3"), ("Hash", "1"), ("MultiPV", "2"), ("UCI_ShowWDL", "true")];
+    let options = options.map(|(name, value)| format!("setoption name {name} value {value}\n"));
+    let first = gui.ask(options.concat() + "go movetime 600000", "info depth").remove(0);
+    let lines = gui.ask("stop", "bestmove");
+    let [.., best, second, answer] = &lines[..] else { panic!("{lines:?}") };
+    assert_eq!([&first, best, second].map(|line| word_after(line, "multipv")), ["1", "1", "2"]);
+    let [best_move, second_move] = [best, second].map(|line| &word_after(line, "pv")[..1]);
+    assert!(best_move == word_after(answer, "bestmove") && best_move != second_move);
+    for line in [best, second] {
+        let chances = line.split(' ').skip_while(|&word| word != "wdl").skip(1).take(3);
+        assert_eq!(chances.map(|word| word.parse::<u32>().unwrap()).sum::<u32>(), 1000);
+    }
+}
+
+#[test]
+fn the_score_is_the_model_s_own_lead() {
+    let view = Sandbox::new().json("analyze builtin:sims=200 --rules abapa --moves Aa");
+    let (info, _) = Gui::start("").search("position startpos moves Aa\ngo nodes 200");
+    let lead = word_after(&info, "cp").parse::<f64>().unwrap() / 100.0;
+    assert!((lead - view["lead"].as_f64().unwrap()).abs() < 0.2, "{info} {view}");
 }
 
 #[test]

@@ -71,7 +71,7 @@ jobs:
         run: 7z a "dist/$NAME.zip" "$NAME"
       - if: runner.os != 'Windows'
         run: tar -czf "dist/$NAME.tar.gz" "$NAME"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist
@@ -83,7 +83,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

@@ -11,8 +11,8 @@ use awale_net::{Model, Network};
 use awale_search::BatchEvaluator;
 
 use crate::matches::{Company, Team};
-use crate::players::{AnyNetwork, ModelFactory, NetworkFactory};
-use crate::{Error, Player, PlayerSpec, Request, SearchOptions};
+use crate::players::{AnyNetwork, Clocked, ModelFactory, NetworkFactory};
+use crate::{Budget, Clock, Error, Player, PlayerSpec, Request, SearchOptions};
 
 /// Makes players that are all alike: a match needs one on each thread.
 pub trait PlayerFactory: Send + Sync {
@@ -45,17 +45,17 @@ pub trait PlayerFactory: Send + Sync {
         Some(format!("was trained under the rules `{trained}`, not `{rules}`"))
     }
 
-    #[doc(hidden)]
+    /// The rules that its players were made for, whatever the rules in force.
     fn trained_rules(&self) -> Option<Rules> {
         self.model().map(|model| *model.rules())
     }
 
-    #[doc(hidden)]
+    /// The network that its players use under `rules`, if any.
     fn network(&self, rules: &Rules) -> Option<AnyNetwork> {
         self.model_for(rules).map(|model| AnyNetwork::new(Network::new(&model).under(rules)))
     }
 
-    #[doc(hidden)]
+    /// Whether one thread can play several of its games at once.
     fn company(&self, _rules: &Rules) -> Company {
         Company::Alone
     }
@@ -66,6 +66,8 @@ pub trait PlayerFactory: Send + Sync {
 pub struct Contender {
     name: String,
     factory: Arc<dyn PlayerFactory>,
+    clock: Option<Clock>,
+    threads: usize,
 }
 
 impl Contender {
@@ -80,12 +82,8 @@ impl Contender {
         model: Model,
         options: &SearchOptions,
     ) -> Result<Self, Error> {
-        Ok(Self::new(name, ModelFactory::open(model, options)?))
-    }
-
-    /// The same as [`Contender::of_model`], with options such as `sims=32` as text.
-    pub fn from_model(name: impl Into<String>, model: Model, options: &str) -> Result<Self, Error> {
-        Self::of_model(name, model, &options.parse()?)
+        Ok(Self::new(name, ModelFactory::open(model, options)?)
+            .within(options.budget, options.threads()))
     }
 
     /// A caller's own network, which searches as a model does. `make` gives it for the rules in
@@ -105,23 +103,27 @@ impl Contender {
         E: BatchEvaluator<Error: Into<Box<dyn std::error::Error + Send + Sync>>> + Send + 'static,
     {
         let make = move |rules: &Rules| AnyNetwork::new(make(rules));
-        Ok(Self::new(name, NetworkFactory::open(trained_under, batch, make, options)?))
-    }
-
-    /// The same as [`PlayerSpec::checkpoints`], from text to text.
-    pub fn checkpoints(text: &str) -> Result<Option<Vec<String>>, Error> {
-        let Ok(run) = text.parse::<PlayerSpec>() else { return Ok(None) };
-        Ok(run.checkpoints()?.map(|all| all.iter().map(PlayerSpec::to_string).collect()))
+        Ok(Self::new(name, NetworkFactory::open(trained_under, batch, make, options)?)
+            .within(options.budget, 1))
     }
 
     /// Any kind of player, such as one that this crate does not know.
     pub fn new(name: impl Into<String>, factory: impl PlayerFactory + 'static) -> Self {
-        Self { name: name.into(), factory: Arc::new(factory) }
+        Self { name: name.into(), factory: Arc::new(factory), clock: None, threads: 1 }
+    }
+
+    pub(crate) fn within(self, budget: Budget, threads: usize) -> Self {
+        Self { clock: budget.clock, threads, ..self }
     }
 
     /// The same player under another name.
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
+    }
+
+    /// The threads that each of its players thinks on.
+    pub fn threads(&self) -> usize {
+        self.threads
     }
 
     /// The name that reports use.
@@ -141,7 +143,11 @@ impl Contender {
 
     /// A new player for games under `rules`.
     pub fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error> {
-        self.factory.player(rules)
+        let player = self.factory.player(rules)?;
+        Ok(match self.clock {
+            Some(clock) => Box::new(Clocked::new(player, clock)),
+            None => player,
+        })
     }
 
     pub(crate) fn company(&self, rules: &Rules) -> Company {
@@ -154,7 +160,6 @@ impl Contender {
 
     /// A move in each game, as a new player with that chance would choose it. A caller's network
     /// gets them in batches. The games must have the same rules, and `stop` cuts the searches short.
-    #[doc(hidden)]
     pub fn choose_each(
         &self,
         turns: &[(&Game, Stream)],

@@ -6,7 +6,6 @@ use crate::{PlayerSpec, Sprt, Tournament};
 
 /// Why a player could not be made or a match could not be played.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// A bad name, option, position or move.
     #[error(transparent)]
@@ -14,7 +13,7 @@ pub enum Error {
     /// A model that cannot be used.
     #[error(transparent)]
     Model(#[from] awale_net::Error),
-    /// Settings that make no sense, for a caller's own kinds of player.
+    /// Settings that make no sense together.
     #[error("{0}")]
     Setup(String),
     /// A move was asked for in a finished game.
@@ -23,9 +22,20 @@ pub enum Error {
     /// The player could not give a legal move. In a match it loses that game, and plays the next.
     #[error("{0}")]
     Forfeit(String),
-    /// Game records that [`crate::record`] cannot read.
-    #[error("{0}")]
-    Record(String),
+    /// A game of a file that cannot be read.
+    #[error("{}: {cause}", path.display())]
+    Record {
+        /// The file.
+        path: PathBuf,
+        /// Where, and why.
+        cause: awale_env::record::Error,
+    },
+    /// A file that was to hold games.
+    #[error("{} holds no games; it should be OGN, or a list such as FfBe on each line", .0.display())]
+    NoGames(PathBuf),
+    /// A player that was to judge moves, and only named one.
+    #[error("the player gave no score, so its moves cannot be compared")]
+    NoScore,
     /// A player from outside this crate failed.
     #[error(transparent)]
     Player(Box<dyn std::error::Error + Send + Sync>),
@@ -41,18 +51,17 @@ pub enum Error {
     /// An outside engine without `cmd`.
     #[error("an outside engine needs its command, as in uci:cmd=./engine,ms=50")]
     NoCommand,
-    /// A command that did not start, or did not answer `uci`.
-    #[error("the engine `{command}` {fault}; `cmd` must run a UCI engine")]
-    #[non_exhaustive]
+    /// A command that did not start, did not answer `uci`, or does not offer an option's value.
+    #[error("the engine `{command}` {fault}; `cmd` must run a UCI engine that takes its options")]
     NotAnEngine {
         /// The start of the command.
         command: String,
         /// What it did instead.
         fault: String,
     },
-    /// A run's folder that cannot be read.
+    /// A file or a folder that cannot be read.
     #[error(transparent)]
-    Run(#[from] awale_run::Error),
+    File(#[from] awale_system::Error),
     /// A folder that holds no saved model.
     #[error("{} holds no checkpoints; name the folder of a training run", .0.display())]
     NoCheckpoints(PathBuf),
@@ -61,7 +70,6 @@ pub enum Error {
         "`{rules}` does not have {wanted} different openings of {plies} plies or more; \
          ask for fewer games or fewer opening plies"
     )]
-    #[non_exhaustive]
     TooFewOpenings {
         /// The rules in force.
         rules: Rules,
@@ -76,7 +84,6 @@ pub enum Error {
          as in 0,10; not {elo0},{elo1}",
         most = Sprt::MAX_ELO
     )]
-    #[non_exhaustive]
     SprtBounds {
         /// The first given.
         elo0: f64,
@@ -91,7 +98,6 @@ pub enum Error {
         "no game of the baseline reached a position of up to {seeds} seeds where a move matters; \
          solve a table with more seeds"
     )]
-    #[non_exhaustive]
     TableTooSmall {
         /// The table's seeds.
         seeds: u8,

@@ -13,38 +13,30 @@
 //! ```
 
 pub mod accuracy;
+mod analysis;
+mod clock;
 mod contender;
 mod error;
-mod files;
-mod ladder;
 mod matches;
-mod openings;
 mod player;
 mod player_spec;
 mod players;
-mod ranking;
-pub mod record;
-mod review;
-mod scale;
+mod record_file;
 mod stats;
-mod summary;
 mod tournament;
 mod uci;
 
+pub use analysis::{Analysis, AnalysisView, MoveAnalysis, ReviewedMove, review};
+pub use clock::Clock;
 pub use contender::{Contender, PlayerFactory, load_model, rules_for};
 pub use error::Error;
-pub use files::{check_writable, csv_bytes, write_atomically};
-pub use ladder::LADDER;
-pub use matches::{Match, MatchResult, Pair};
-pub use player::{Analysis, Budget, MoveAnalysis, Player, Request};
+pub use matches::{LADDER, Match, MatchResult, MatchSummary, Pair, record_of};
+pub use player::{Budget, Player, Request, think_aloud};
 pub use player_spec::PlayerSpec;
 pub use players::SearchOptions;
-pub use ranking::{Standing, find_anchor};
-pub use review::{ReviewedMove, review, review_with};
-pub use stats::{EloModel, Hypothesis, Pentanomial, Rating, Sprt, SprtVerdict};
-pub use summary::MatchSummary;
-pub use tournament::{Standings, Tournament};
+pub use record_file::RecordFile;
+pub use stats::{EloModel, Hypothesis, Pentanomial, Rating, Ratings, Sprt, SprtVerdict};
+pub use tournament::{Standing, Standings, Tournament, find_anchor};
 #[cfg(fuzzing)]
-#[doc(hidden)]
 pub use uci::Info;
 pub use uci::serve_uci;

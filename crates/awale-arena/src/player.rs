@@ -2,13 +2,19 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
 use awale_env::random::Stream;
-use awale_env::{Game, Move, Moves, Outcome, Side};
-use awale_search::{Forecast, Level};
+use awale_env::{Game, Move, Moves, Side, spec};
+use awale_search::Level;
 
-use crate::Error;
+use crate::{Analysis, Clock, Error};
+
+/// A day.
+const MAX_MS: u64 = 86_400_000;
+/// A search reports after this long, and then after twice as long each time, up to the second.
+const REPORT_GAPS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
 
 /// Something that plays one game at a time.
 pub trait Player: Send {
@@ -17,6 +23,17 @@ pub trait Player: Send {
 
     /// Thinks about the game's position. A finished game gives [`Error::GameOver`].
     fn analyze(&mut self, game: &Game, request: &Request) -> Result<Analysis, Error>;
+
+    /// Does what it must before its first move in `game`, such as starting a program. A clock does
+    /// not run meanwhile.
+    fn get_ready(&mut self, _game: &Game) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Its clock as it now stands, if it plays with one.
+    fn clock(&self) -> Option<Clock> {
+        None
+    }
 
     /// The move to play, within the player's own budget.
     fn choose(&mut self, game: &Game) -> Result<Move, Error> {
@@ -34,7 +51,6 @@ pub trait Player: Send {
 
 /// How long to think. The first limit reached ends the search; with none, it is endless.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Budget {
     /// Plies. A tree search takes depth `d` as 2^(`d` + 2) simulations.
     pub depth: Option<u32>,
@@ -42,11 +58,33 @@ pub struct Budget {
     pub nodes: Option<u64>,
     /// Wall-clock time.
     pub time: Option<Duration>,
+    /// The time for the rest of the game, of which this move gets a share.
+    pub clock: Option<Clock>,
+}
+
+impl Budget {
+    /// The time for this move, if it is limited.
+    pub(crate) fn time_for_move(&self) -> Option<Duration> {
+        self.time.into_iter().chain(self.clock.map(|clock| clock.share())).min()
+    }
+
+    /// Reads the option `ms` or `tc`, and says whether `key` was one of them.
+    pub(crate) fn set_time(&mut self, key: &str, value: &str) -> Result<bool, awale_env::Error> {
+        match key {
+            "ms" => self.time = Some(milliseconds(key, value)?),
+            "tc" => self.clock = Some(value.parse()?),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}
+
+pub(crate) fn milliseconds(key: &str, value: &str) -> Result<Duration, awale_env::Error> {
+    Ok(Duration::from_millis(spec::number(key, value, 1..=MAX_MS)?))
 }
 
 /// What is wanted of one search.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Request {
     /// Replaces the player's own budget.
     pub budget: Option<Budget>,
@@ -63,9 +101,66 @@ pub struct Request {
     /// Replaces the level, the simulations and the temperature of a player that searches a tree.
     /// Under any level, `budget` can only shorten the search.
     pub level: Option<Level>,
+    /// Replaces the threads of a model. Unless either says, a timed judgement takes every core.
+    pub threads: Option<usize>,
+    /// Limits a tree to so many bytes.
+    pub memory: Option<usize>,
+    /// Whether each move needs a line of its own.
+    pub lines: bool,
+    /// The mover's clock as it now stands, in place of the one in its own budget.
+    pub clock: Option<Clock>,
+    /// The other side's.
+    pub opponent_clock: Option<Clock>,
+    /// Where a long search sends what it has found so far. See [`think_aloud`].
+    pub reports: Option<Sender<Analysis>>,
+}
+
+/// [`Player::analyze`], and meanwhile `listen` hears, about once a second, how far it has come.
+pub fn think_aloud(
+    player: &mut dyn Player,
+    game: &Game,
+    request: &Request,
+    listen: impl FnMut(Analysis) + Send,
+) -> Result<Analysis, Error> {
+    let (reports, heard) = mpsc::channel();
+    std::thread::scope(|scope| {
+        scope.spawn(|| heard.into_iter().for_each(listen));
+        player.analyze(game, &Request { reports: Some(reports), ..request.clone() })
+    })
+}
+
+/// When one search should next say how far it has come.
+pub(crate) struct Reporter<'a> {
+    to: Option<&'a Sender<Analysis>>,
+    last: Instant,
+    gap: Duration,
+}
+
+impl Reporter<'_> {
+    pub fn is_due(&self) -> bool {
+        self.to.is_some() && self.last.elapsed() >= self.gap
+    }
+
+    pub fn offer(&mut self, analysis: impl FnOnce() -> Option<Analysis>) {
+        if let Some((to, analysis)) =
+            self.to.filter(|_| self.is_due()).and_then(|to| Some((to, analysis()?)))
+        {
+            let _ = to.send(analysis);
+            (self.last, self.gap) = (Instant::now(), REPORT_GAPS[1].min(2 * self.gap));
+        }
+    }
 }
 
 impl Request {
+    /// The budget of a player whose own is `own`.
+    pub(crate) fn budget_or(&self, own: Budget) -> Budget {
+        self.budget.unwrap_or(Budget { clock: self.clock.or(own.clock), ..own })
+    }
+
+    pub(crate) fn reporter(&self) -> Reporter<'_> {
+        Reporter { to: self.reports.as_ref(), last: Instant::now(), gap: REPORT_GAPS[0] }
+    }
+
     /// The moves that a player may choose from in `game`.
     pub fn moves_in(&self, game: &Game) -> Moves {
         let asked = Moves::from_bits(game.legal_moves().bits() & self.among.bits());
@@ -81,91 +176,9 @@ impl Request {
         self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
     }
 
-    /// Starts the clock. The function returned says whether `time` is up or a stop was asked for.
-    pub(crate) fn timer(&self, time: Option<Duration>) -> impl Fn() -> bool {
-        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+    /// Starts the clock. The function returned says whether the time is up or a stop was asked for.
+    pub(crate) fn timer(&self, budget: Budget) -> impl Fn() -> bool {
+        let deadline = budget.time_for_move().and_then(|time| Instant::now().checked_add(time));
         move || self.is_stopped() || deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-}
-
-/// A player's view of a position. Values run from -1 to 1 and are the mover's.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Analysis {
-    /// The move that it would play.
-    pub best: Move,
-    /// The position's value.
-    pub value: f32,
-    /// The chance of a draw, from a model that forecasts it. See [`Analysis::forecast`].
-    pub draw: Option<f32>,
-    /// The expected lead in seeds, from such a model or a player that counts seeds.
-    pub lead: Option<f32>,
-    /// The result with best play, if it is proven.
-    pub proof: Option<Outcome>,
-    /// The line that it expects, beginning with `best`.
-    pub line: Vec<Move>,
-    /// The moves that it has a view of, in sowing order.
-    pub moves: Vec<MoveAnalysis>,
-    /// Plies searched, or the length of `line`.
-    pub depth: u32,
-    /// Positions visited, or simulations made.
-    pub nodes: u64,
-}
-
-impl Analysis {
-    /// The analysis of a player that only names a move.
-    pub fn of_move(best: Move) -> Self {
-        let (line, moves) = (vec![best], Vec::new());
-        Self {
-            best,
-            value: 0.0,
-            draw: None,
-            lead: None,
-            proof: None,
-            line,
-            moves,
-            depth: 1,
-            nodes: 0,
-        }
-    }
-
-    /// How the game will end, from a model that forecasts it.
-    pub fn forecast(&self) -> Option<Forecast> {
-        let forecast = Forecast { draw: self.draw?, lead: self.lead? };
-        Some(self.proof.map_or(forecast, |proof| forecast.given(proof)))
-    }
-
-    pub(crate) fn with_forecast(self, forecast: Option<Forecast>) -> Self {
-        let (draw, lead) = forecast.map(|Forecast { draw, lead }| (draw, lead)).unzip();
-        Self { draw, lead, ..self }
-    }
-}
-
-/// A player's view of one move.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct MoveAnalysis {
-    /// The move.
-    pub pit: Move,
-    /// Its probability before any search: equal shares, from a player without a network.
-    pub prior: f32,
-    /// The simulations that went through it.
-    pub visits: u32,
-    /// Its value for the player who makes it.
-    pub value: f32,
-    /// How the game will end after it, from a model that forecasts it.
-    pub forecast: Option<Forecast>,
-    /// Its result with best play, if that is proven.
-    pub proof: Option<Outcome>,
-    /// Whether a tree search gave it too few visits for its value to be trusted: under 32, or under
-    /// one in 50 of all. A proven move never has.
-    pub few_visits: bool,
-}
-
-impl MoveAnalysis {
-    /// The view of a move from a player without a network or a tree.
-    pub(crate) fn new(game: &Game, pit: Move, value: f32, proof: Option<Outcome>) -> Self {
-        let prior = 1.0 / game.legal_moves().len() as f32;
-        Self { pit, prior, visits: 0, value, forecast: None, proof, few_visits: false }
     }
 }

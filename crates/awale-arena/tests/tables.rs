@@ -26,7 +26,7 @@ static TABLES: LazyLock<[(Table, PathBuf); 2]> = LazyLock::new(|| {
 
 fn untrained(rules: Rules, options: &str) -> Contender {
     let model = Model::random(rules, &[8], &mut stream(0, &[])).unwrap();
-    Contender::from_model(options, model, options).unwrap()
+    Contender::of_model(options, model, &options.parse().unwrap()).unwrap()
 }
 
 /// Players too weak to win an endgame by themselves.
@@ -41,12 +41,15 @@ fn with_table(table: &Table, path: &Path) -> [Contender; 6] {
 #[test]
 fn a_callers_network_is_as_accurate_as_its_model_with_a_table_or_without() {
     let (table, path) = &TABLES[0];
-    let test = TestSet::draw(table, 50, 0, |_| ()).unwrap();
+    let test = TestSet::draw(table, 50, 0, &Default::default(), |_| ()).unwrap();
     for options in ["sims=0", "sims=8,temperature=1", &format!("sims=2,table={}", path.display())] {
         let model = untrained(*table.rules(), options);
         let (network, search) = (Network::new(model.model().unwrap()), options.parse().unwrap());
         let own = Contender::of_network("own", None, 16, move |_| network.clone(), &search);
-        assert_eq!(test.score(&own.unwrap(), || ()).unwrap(), test.score(&model, || ()).unwrap());
+        assert_eq!(
+            test.score(&own.unwrap(), &Default::default(), || ()).unwrap(),
+            test.score(&model, &Default::default(), || ()).unwrap()
+        );
     }
 }
 
@@ -127,7 +130,7 @@ fn an_analysis_carries_the_verdict_on_every_move() {
             let lead = |position: Position| position.lead() + table.bounds(position).unwrap().lower;
             let analysis = player.analyze(&game, &request).unwrap();
             let truth = Outcome::of_lead(lead(game.position()));
-            assert_eq!((analysis.proof, analysis.value), (Some(truth), truth.value()));
+            assert_eq!((analysis.proof, analysis.value), (Some(truth), Some(truth.value())));
             assert_eq!(analysis.lead, Some(lead(game.position()) as f32));
             assert_eq!(
                 (analysis.line[0], analysis.moves.len()),
@@ -157,8 +160,9 @@ fn a_table_binds_its_player_to_its_rules() {
 #[test]
 fn accuracy_orders_players_up_to_the_table_itself() {
     for (table, path) in TABLES.iter() {
-        let test = TestSet::draw(table, 200, 0, |_| ()).unwrap();
-        let score = |contender: &Contender| test.score(contender, || ()).unwrap();
+        let test = TestSet::draw(table, 200, 0, &Default::default(), |_| ()).unwrap();
+        let score =
+            |contender: &Contender| test.score(contender, &Default::default(), || ()).unwrap();
         let [random, shallow, deep] = ["random", "minimax:depth=4", "minimax:depth=14"]
             .map(|text| score(&Contender::load(text).unwrap()).overall);
         assert!(
@@ -180,8 +184,10 @@ fn a_test_depends_on_its_seed_and_not_on_the_threads() {
     let on_threads = |threads, seed| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
-            let test = TestSet::draw(&TABLES[0].0, 50, seed, |_| ()).unwrap();
-            let accuracy = test.score(&Contender::load("rollout:sims=10").unwrap(), || ()).unwrap();
+            let test = TestSet::draw(&TABLES[0].0, 50, seed, &Default::default(), |_| ()).unwrap();
+            let accuracy = test
+                .score(&Contender::load("rollout:sims=10").unwrap(), &Default::default(), || ())
+                .unwrap();
             (test, accuracy)
         })
     };

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use awale_arena::{Contender, PlayerSpec, rules_for};
-use awale_env::{Game, Rules};
+use awale_env::record::Numbering;
+use awale_env::{Game, Rules, spec};
 
 pub const PLAYERS_HELP: &str = "\
 Players:
@@ -16,6 +17,8 @@ Players:
   builtin, builtin:ms=50                the shipped model for the rules in force
   builtin:level=3, builtin:level=club   a model at a level, from 1 to 10 or by its name
   ...,temperature=0.5                   a model that draws its moves, the more freely the higher
+  ...,ms=50,threads=4                   a model that searches on several cores
+  ...,tc=10+0.1                         a clock for the whole game, in seconds, with an increment
   uci:cmd=COMMAND,ms=50                 an outside engine
   ...,table=FILE                        a model or minimax that looks endgames up";
 
@@ -82,6 +85,10 @@ impl ThreadsArg {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
         pool.build().context("cannot start the threads; try a smaller --threads")?.install(work)
     }
+}
+
+pub fn parse_numbering(text: &str) -> Result<Numbering, awale_env::Error> {
+    spec::choice("first pit", text, &[("0", Numbering::FromZero), ("1", Numbering::FromOne)])
 }
 
 pub fn parse_players(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<PlayerSpec>> {

@@ -10,6 +10,9 @@ mod output;
 mod args;
 mod commands;
 mod interrupt;
+mod matches;
+mod records;
+mod results;
 mod shell;
 mod text_table;
 
@@ -19,11 +22,8 @@ use std::io;
 use clap::Parser;
 
 use crate::commands::Command;
-use crate::commands::arena::eval;
+use crate::commands::eval;
 use crate::interrupt::Interrupted;
-
-/// The configs that the binary carries, as names and TOML.
-pub const BUILT_IN_CONFIGS: &[(&str, &str)] = awale_train::BUILT_IN_CONFIGS;
 
 /// Train, evaluate and export Awale (Oware) agents
 #[derive(Parser)]
@@ -59,7 +59,7 @@ fn finish<T>(parsed: clap::error::Result<T>, run: impl FnOnce(T) -> anyhow::Resu
             return usage.exit_code() as u8;
         }
     };
-    let simd = awale_net::Simd::from_environment();
+    let simd = awale_env::Simd::from_environment();
     let Err(error) = simd.map_err(Into::into).and_then(|_| run(parsed)) else { return 0 };
     // Whoever was reading has seen enough, as `head` does.
     if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) {

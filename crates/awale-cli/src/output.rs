@@ -40,3 +40,13 @@ pub fn progress_bar(length: u64, label: impl Into<String>) -> ProgressBar {
         .with_style(style.expect("a valid template").progress_chars("=> "))
         .with_prefix(label.into())
 }
+
+/// Prints each warning.
+pub fn warn(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
+    warnings.into_iter().for_each(|warning| note!("warning: {warning}"));
+}
+
+/// A share from 0 to 1, in percent. Only a whole share prints as 100.
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * if share < 1.0 { share.min(0.999) } else { share })
+}

@@ -2,11 +2,9 @@ use crate::End;
 
 /// Why rules, a position, a move or an instruction set were refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// A name that is not one of those allowed. Build it with [`crate::spec::unknown`].
     #[error("unknown {kind} `{name}`: {hint}")]
-    #[non_exhaustive]
     UnknownName {
         /// What was being named, such as `preset`.
         kind: String,
@@ -17,7 +15,6 @@ pub enum Error {
     },
     /// An option whose value is missing, malformed or out of range.
     #[error("`{key}` must be {expected}, not `{value}`")]
-    #[non_exhaustive]
     BadValue {
         /// The option.
         key: String,
@@ -31,7 +28,6 @@ pub enum Error {
     MissingValue(String),
     /// A position that is malformed or that the rules cannot hold.
     #[error("impossible position `{text}`: {reason}")]
-    #[non_exhaustive]
     BadPosition {
         /// The position as given.
         text: String,
@@ -40,7 +36,6 @@ pub enum Error {
     },
     /// A move that the mover cannot play.
     #[error("illegal move `{letter}` at ply {ply}: {reason}; the legal moves are {legal}")]
-    #[non_exhaustive]
     IllegalMove {
         /// The move as given.
         letter: char,
@@ -53,7 +48,6 @@ pub enum Error {
     },
     /// A move after the end of the game.
     #[error("illegal move `{letter}` at ply {ply}: the game is already over ({end})")]
-    #[non_exhaustive]
     GameOver {
         /// The move as given.
         letter: char,
@@ -64,7 +58,6 @@ pub enum Error {
     },
     /// A batch of actions of the wrong length.
     #[error("expected one action for each of the {games} games, got {actions}")]
-    #[non_exhaustive]
     BatchLength {
         /// Games in the batch.
         games: usize,
@@ -73,7 +66,6 @@ pub enum Error {
     },
     /// An illegal action in a batch.
     #[error("action {action} is illegal in game {game}: the legal actions are {legal:?}")]
-    #[non_exhaustive]
     IllegalAction {
         /// The game's index in the batch.
         game: usize,
@@ -84,7 +76,6 @@ pub enum Error {
     },
     /// A batch of positions of the wrong length.
     #[error("expected one position for each of the {games} games, got {positions}")]
-    #[non_exhaustive]
     StartsLength {
         /// Games in the batch.
         games: usize,
@@ -93,7 +84,6 @@ pub enum Error {
     },
     /// A position that a game of a batch cannot start from.
     #[error("game {game} cannot start: {cause}")]
-    #[non_exhaustive]
     BadStart {
         /// The game's index in the batch.
         game: usize,
@@ -102,7 +92,6 @@ pub enum Error {
     },
     /// An instruction set that this processor lacks.
     #[error("this processor cannot run {name}; it has {available}")]
-    #[non_exhaustive]
     UnavailableSimd {
         /// The one asked for.
         name: &'static str,

@@ -9,7 +9,6 @@ use crate::{Error, MAX_SEEDS, ROW, spec};
 
 /// What a chain longer than the limit yields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum OverLimit {
     /// Its last-sown pits, up to the limit.
     Last,
@@ -19,7 +18,6 @@ pub enum OverLimit {
 
 /// What a move does whose chain holds every seed of the opponent's row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum GrandSlam {
     /// It captures, which ends the game.
     Capture,
@@ -29,7 +27,6 @@ pub enum GrandSlam {
 
 /// Who takes the seeds on the board when a position comes back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Cycle {
     /// Each side takes its own row.
     OwnSide,

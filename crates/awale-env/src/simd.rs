@@ -9,7 +9,6 @@ const VARIABLE: &str = "AWALE_SIMD";
 
 /// An instruction set for the network and the batched environment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Simd {
     /// x86-64 with all that [`Simd::Avx2`] needs, and AVX-512 F, BW, DQ and VL.
     Avx512,

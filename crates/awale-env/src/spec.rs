@@ -76,10 +76,15 @@ pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     (score > 0.95).then_some(best)
 }
 
-/// The start of a user's text, short enough to repeat in a message.
+/// The start of a user's text, short enough to repeat in a message, and [`printable`].
 pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(QUOTED_CHARS) {
-        Some((cut, _)) => format!("{}...", &text[..cut]),
-        None => text.to_owned(),
+        Some((cut, _)) => printable(&text[..cut]) + "...",
+        None => printable(text),
     }
+}
+
+/// Text that can neither break a line in two nor command a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
 }

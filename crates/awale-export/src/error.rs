@@ -5,7 +5,6 @@ use crate::{Format, PAGE_BUDGET};
 
 /// Why a model cannot be exported in a format.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The model does not fit in a bot for CodinGame.
     #[error(
@@ -22,11 +21,13 @@ pub enum Error {
     /// An agent with a level, in a format that cannot keep it.
     #[error("the format {0} has no levels: leave out the level, or choose web, js, npm or c")]
     NoLevels(Format),
+    /// A bot for CodinGame was to play by these rules.
+    #[error("a bot for CodinGame plays that site's rules, and not `{0}`: leave the rules out")]
+    FixedRules(Rules),
 }
 
 /// Why an export, though it works, may not be what its user wanted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Warning {
     /// The page is over [`PAGE_BUDGET`].
     #[error(

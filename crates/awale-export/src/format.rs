@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use awale_env::{Rules, spec};
+use awale_net::Model;
 
 use crate::{Agent, Error, PAGE_BUDGET, Warning, npm};
 
 /// What a model can be exported as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Format {
     /// See [`onnx`](crate::onnx()).
     Onnx,
@@ -67,6 +67,17 @@ impl Format {
     /// The rules to choose a model by, when the user names none.
     pub fn default_rules(self) -> Rules {
         if self == Self::CodinGame { Rules::ABAPA } else { Rules::default() }
+    }
+
+    /// Whether it shows or needs the agent's name.
+    pub fn has_name(self) -> bool {
+        matches!(self, Self::Web | Self::Npm)
+    }
+
+    /// `model` as one whose export plays by `rules`, if this format can.
+    pub fn under(self, model: &Model, rules: &Rules) -> Result<Model, Error> {
+        let is_possible = self != Self::CodinGame || *rules == Rules::ABAPA;
+        is_possible.then(|| model.under(rules)).ok_or(Error::FixedRules(*rules))
     }
 
     /// The format that the ending of a file's name stands for.

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 
 /// Why a model could not be built, read or run.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// Layer sizes or weights that no model can have.
     #[error("{0}")]
@@ -13,7 +12,6 @@ pub enum Error {
     Format(String),
     /// A file that could not be read.
     #[error("cannot read the model {}: {cause}", path.display())]
-    #[non_exhaustive]
     Read {
         /// The file.
         path: PathBuf,
@@ -22,7 +20,6 @@ pub enum Error {
     },
     /// A file that was read, and holds no usable model.
     #[error("cannot use the model {}: {cause}", path.display())]
-    #[non_exhaustive]
     File {
         /// The file.
         path: PathBuf,

@@ -1,30 +1,23 @@
 //! The model file: safetensors, with a description under one metadata key.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Head, Layer, Model, Shape};
+use crate::{Envelope, Error, Head, Layer, Model, Shape};
 
-const FORMAT_VERSION: u32 = 2;
-/// One key, because safetensors writes several in a random order and a file must repeat exactly.
-const METADATA_KEY: &str = "awale";
+const FORMAT_VERSION: u64 = 2;
+const ENVELOPE: Envelope =
+    Envelope { key: "awale", kind: "an Awale model", version: ("format_version", FORMAT_VERSION) };
 /// More than the largest architecture needs.
 const MAX_FILE_BYTES: u64 = 512 << 20;
 
-#[derive(Deserialize)]
-struct Version {
-    format_version: u32,
-}
-
 #[derive(Serialize, Deserialize)]
 struct Description {
-    format_version: u32,
+    format_version: u64,
     rules: String,
     architecture: Architecture,
     /// See [`Description::checksum_of`].
@@ -111,7 +104,7 @@ impl Model {
             Error::Format(format!("it is cut short, damaged or not a safetensors file ({cause})"))
         };
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(not_safetensors)?;
-        let description = describe(header.metadata().as_ref())?;
+        let description: Description = ENVELOPE.read(&header).map_err(Error::Format)?;
         let shape = description.shape()?;
         let shapes = shape.layers().map_err(damaged)?;
 
@@ -137,15 +130,11 @@ impl Model {
         let tensors = self.layers().iter().flat_map(|layer| [layer.weights(), layer.biases()]);
         let data: Vec<Vec<u8>> =
             tensors.map(|numbers| numbers.iter().flat_map(|x| x.to_le_bytes()).collect()).collect();
-        let description = Description::new(self.shape(), &data);
-        let description = serde_json::to_string(&description).expect("plain fields");
-
         let shapes: Vec<_> = self.layers().iter().map(|l| [l.inputs(), l.outputs()]).collect();
-        let views = tensor_layout(&shapes).zip(&data).map(|((name, shape), data)| {
-            (name, TensorView::new(Dtype::F32, shape, data).expect("the layer's own shape"))
-        });
-        let metadata = HashMap::from([(METADATA_KEY.to_owned(), description)]);
-        safetensors::serialize(views, Some(metadata)).expect("a small header")
+        let tensors = tensor_layout(&shapes)
+            .zip(&data)
+            .map(|((name, shape), data)| (name, Dtype::F32, shape, &data[..]));
+        ENVELOPE.write(&Description::new(self.shape(), &data), tensors)
     }
 }
 
@@ -155,18 +144,6 @@ fn tensor_layout(shapes: &[[usize; 2]]) -> impl Iterator<Item = (String, Vec<usi
         let name = |part| format!("layers.{index}.{part}");
         [(name("weight"), vec![inputs, outputs]), (name("bias"), vec![outputs])]
     })
-}
-
-fn describe(metadata: Option<&HashMap<String, String>>) -> Result<Description, Error> {
-    let text = metadata.and_then(|metadata| metadata.get(METADATA_KEY)).ok_or_else(|| {
-        Error::Format(format!("it has no `{METADATA_KEY}` metadata, so it is not an Awale model"))
-    })?;
-    match serde_json::from_str::<Version>(text).map_err(damaged)?.format_version {
-        1..=FORMAT_VERSION => serde_json::from_str(text).map_err(damaged),
-        other => Err(Error::Format(format!(
-            "its format version is {other}, and this release reads up to {FORMAT_VERSION}; upgrade awale"
-        ))),
-    }
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {

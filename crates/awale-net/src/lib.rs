@@ -18,6 +18,7 @@
 
 mod aligned;
 mod encoding;
+mod envelope;
 mod error;
 mod exact;
 mod file;
@@ -28,8 +29,8 @@ mod plain;
 mod rounded;
 mod shape;
 
-pub use awale_env::Simd;
 pub use encoding::{Active, Encoder, Encoding, Feature};
+pub use envelope::Envelope;
 pub use error::Error;
 pub use heads::{Activation, Head};
 pub use model::{Layer, Model};

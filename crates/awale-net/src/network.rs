@@ -1,11 +1,11 @@
 use std::convert::Infallible;
 
-use awale_env::{Dispatch, Position, Rules};
+use awale_env::{Dispatch, Position, Rules, Simd};
 use awale_search::{BatchEvaluator, Evaluation, Evaluator};
 
 use crate::exact::Exact;
 use crate::rounded::{BATCH, Rounded};
-use crate::{Active, Encoder, Error, Model, Simd};
+use crate::{Active, Encoder, Error, Model};
 
 /// A model made ready to evaluate positions, alone or in batches: a position gets the same answer
 /// in any company. Clones share the weights, so give each thread its own.

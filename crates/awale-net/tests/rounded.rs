@@ -1,8 +1,8 @@
 //! The network in integers, against the exact one and against its plain twin.
 
 use awale_env::random::stream;
-use awale_env::{Game, Position, Rules, Side};
-use awale_net::{Head, Layer, Model, Network, Shape, Simd};
+use awale_env::{Game, Position, Rules, Side, Simd};
+use awale_net::{Head, Layer, Model, Network, Shape};
 use awale_search::{BatchEvaluator, Evaluation, Evaluator, Forecast};
 
 /// Positions of games in which each side hoards: it plays its smallest pit half of the time.

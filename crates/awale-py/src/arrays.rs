@@ -1,4 +1,4 @@
-//! NumPy arrays in and out.
+//! NumPy arrays and plain values, in and out.
 
 use std::sync::{Arc, Mutex, Weak};
 
@@ -133,4 +133,9 @@ impl Drop for Loan {
             spares.push(std::mem::take(&mut self.numbers));
         }
     }
+}
+
+/// A value as dicts, lists and numbers. Unlike JSON, this keeps an infinite Elo.
+pub fn plain<'py>(py: Python<'py>, value: &impl serde::Serialize) -> PyResult<Bound<'py, PyAny>> {
+    Ok(pythonize::pythonize(py, value)?)
 }

@@ -1,12 +1,13 @@
 //! The crates' errors as Python exceptions: `ValueError` for bad input, `OSError` for files, and
 //! `RuntimeError` for the rest.
 
+use std::ffi::CString;
 use std::fmt::Display;
 use std::io;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 /// An exception on its way to Python.
@@ -35,6 +36,13 @@ where
     T: FromStr + PartialOrd + Display,
 {
     Ok(awale_env::spec::number(name, &value.to_string(), range)?)
+}
+
+/// Issues each warning at the line that called the package's function.
+pub fn warn(py: Python<'_>, texts: impl IntoIterator<Item = impl Display>) -> PyResult<()> {
+    let warn =
+        |text: String| PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(text)?, 2);
+    texts.into_iter().try_for_each(|text| warn(text.to_string()))
 }
 
 impl From<Raised> for PyErr {
@@ -75,8 +83,21 @@ impl From<awale_arena::Error> for Raised {
         use awale_arena::Error;
         match error {
             Error::Model(error) => error.into(),
+            Error::File(error) => error.into(),
             Error::Player(_) | Error::Forfeit(_) => Self::runtime(error),
             _ => Self::value(error),
+        }
+    }
+}
+
+impl From<awale_system::Error> for Raised {
+    fn from(error: awale_system::Error) -> Self {
+        match &error {
+            awale_system::Error::Io { cause, .. } => Self::file(cause, &error),
+            awale_system::Error::InUse { .. } => {
+                Self::value(format!("{error}: stop it, or pass another folder as `out`"))
+            }
+            awale_system::Error::Malformed { .. } => Self::value(error),
         }
     }
 }
@@ -84,10 +105,10 @@ impl From<awale_arena::Error> for Raised {
 impl From<awale_run::Error> for Raised {
     fn from(error: awale_run::Error) -> Self {
         use awale_run::Error;
-        let advice = match &error {
-            Error::Io { cause, .. } => return Self::file(cause, &error),
+        let advice = match error {
+            Error::System(error) => return error.into(),
             Error::HoldsRun(_) => ": pass resume=True to continue it, or another folder as `out`",
-            Error::InUse { .. } => ": stop it, or pass another folder as `out`",
+            Error::HoldsSweep(_) => ": pass another folder as `out`",
             Error::NoState(_) => {
                 ": restore that, or pass another folder as `out`, where the override \
                  `network.start_from` can go on from its model"
@@ -103,7 +124,7 @@ impl From<awale_train::Error> for Raised {
         use awale_train::Error;
         match error {
             Error::Arena(error) => error.into(),
-            Error::Io { ref cause, .. } => Self::file(cause, &error),
+            Error::File(error) => error.into(),
             Error::Folder(error) => error.into(),
             Error::Diverged | Error::Interrupted | Error::Source(_) => Self::runtime(error),
             _ => Self::value(error),
@@ -117,8 +138,7 @@ impl From<awale_sweep::Error> for Raised {
         match error {
             Error::Arena(error) => error.into(),
             Error::Config(error) => error.into(),
-            Error::Write { ref cause, .. } => Self::file(cause, &error),
-            Error::Folder(error) => error.into(),
+            Error::File(error) => error.into(),
             Error::Setup(_) => Self::value(error),
             Error::SingleRun(_) => Self::value(format!("{error}: pass another folder as `out`")),
             Error::OtherSettings { .. } => {

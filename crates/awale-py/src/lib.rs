@@ -10,6 +10,7 @@ mod model;
 mod network;
 mod player;
 mod pool;
+mod records;
 mod runs;
 mod self_play;
 mod starts;
@@ -46,17 +47,18 @@ mod _native {
         matches::{Terms, measure_accuracy, play_match, play_tournament},
         model::Model,
         player::Contender,
+        records::read_games,
         runs::{list_checkpoints, read_best, read_config, read_metrics, read_run},
         self_play::play_self,
         starts::start_game,
         sweep::{Sweep, advance},
-        training::{SelfPlay, resolve_config, train},
-        vec_env::{Step, VecEnv, step_natively},
+        training::{SelfPlay, memory_needed, resolve_config, train},
+        vec_env::{Step, VecEnv},
     };
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
-        awale_net::Simd::from_environment().map_err(crate::error::Raised::from)?;
+        awale_env::Simd::from_environment().map_err(crate::error::Raised::from)?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }
 }

@@ -4,24 +4,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use awale_arena::accuracy::TestSet;
-use awale_arena::record::Record;
 use awale_arena::{EloModel, Error, Match, Pair, Sprt, Tournament, find_anchor};
-use awale_env::{Side, Winner, spec};
+use awale_env::spec;
 use awale_table::Table;
 use pyo3::prelude::*;
-use serde::Serialize;
 
-use crate::error::{Result, whole};
-use crate::player::{Contender, resolve_rules, warn};
+use crate::arrays::plain;
+use crate::error::{Raised, Result, warn, whole};
+use crate::player::{Contender, resolve_rules};
 use crate::pool::{Caller, supervise};
+use crate::records::{PlayedGame, numbering};
 
 /// A player with the name that Python knows it by.
 type Entrant<'py> = (String, PyRef<'py, Contender>);
-
-/// A value as dicts, lists and numbers. Unlike JSON, this keeps an infinite Elo.
-pub fn plain<'py>(py: Python<'py>, value: &impl Serialize) -> PyResult<Bound<'py, PyAny>> {
-    Ok(pythonize::pythonize(py, value)?)
-}
 
 /// The contenders, and the threads that they play on unless told.
 fn field(players: &[Entrant]) -> (Vec<awale_arena::Contender>, Option<i128>) {
@@ -35,7 +30,9 @@ pub struct Terms {
     games: Option<i128>,
     seed: i128,
     rules: Option<String>,
-    opening_plies: i128,
+    opening_plies: Option<i128>,
+    openings: Option<PathBuf>,
+    count_from: Option<i128>,
     threads: Option<i128>,
 }
 
@@ -46,10 +43,12 @@ impl Terms {
         games: Option<i128>,
         seed: i128,
         rules: Option<String>,
-        opening_plies: i128,
+        opening_plies: Option<i128>,
+        openings: Option<PathBuf>,
+        count_from: Option<i128>,
         threads: Option<i128>,
     ) -> Self {
-        Self { games, seed, rules, opening_plies, threads }
+        Self { games, seed, rules, opening_plies, openings, count_from, threads }
     }
 }
 
@@ -65,22 +64,21 @@ impl Terms {
         let games = self.games.unwrap_or(Match::default_games(sprt).into());
         let mut settings = Match::new(rules, whole("games", games, 1..=Match::MAX_GAMES)?);
         settings.seed = whole("seed", self.seed, 0..=u64::MAX)?;
-        settings.opening_plies =
-            whole("opening_plies", self.opening_plies, 0..=Match::MAX_OPENING_PLIES)?;
+        match (&self.openings, self.opening_plies) {
+            (Some(_), Some(_)) => {
+                return Err(Raised::value("give `openings` or `opening_plies`, not both"));
+            }
+            (None, _) if self.count_from.is_some() => {
+                return Err(Raised::value("`count_from` does nothing without `openings`"));
+            }
+            (Some(path), None) => {
+                warn(py, settings.read_openings(path, numbering(self.count_from)?)?)?
+            }
+            (None, Some(plies)) => settings.opening_plies = crate::starts::plies(plies)?,
+            (None, None) => {}
+        }
         Ok(settings)
     }
-}
-
-/// The fields of an `awale.PlayedGame`.
-#[derive(IntoPyObject)]
-struct PlayedGame {
-    south: String,
-    north: String,
-    rules: String,
-    moves: String,
-    winner: &'static str,
-    forfeit: Option<String>,
-    ogn: String,
 }
 
 /// A Python function that is given each game, if there is one.
@@ -92,16 +90,12 @@ struct Watcher {
 impl Watcher {
     fn show(&self, pair: &Pair, contenders: [&awale_arena::Contender; 2]) {
         let Some(function) = self.function.clone() else { return };
-        let names = contenders.map(awale_arena::Contender::name);
-        let records = Record::of_pair(pair, self.event, names);
-        let games = [(0, Side::South), (1, Side::North)].map(|(leg, side)| PlayedGame {
-            south: names[leg].to_owned(),
-            north: names[1 - leg].to_owned(),
-            rules: pair.games[leg].rules().to_string(),
-            moves: pair.games[leg].move_list(),
-            winner: Winner::new(side, pair.outcomes[leg]).name(),
-            forfeit: pair.forfeits[leg].clone(),
-            ogn: format!("{}\n", records[leg]),
+        let records = pair.records(self.event, contenders.map(awale_arena::Contender::name));
+        let games = [0, 1].map(|leg| {
+            let mut game = PlayedGame::from(&records[leg]);
+            (game.winner, game.forfeit) =
+                (Some(pair.winners()[leg].name()), pair.forfeits[leg].clone());
+            game
         });
         Caller::current().call(move |py| {
             games.into_iter().try_for_each(|game| function.call1(py, (game,)).map(drop))
@@ -116,10 +110,13 @@ pub fn play_match<'py>(
     players: [Entrant; 2],
     terms: &Terms,
     sprt: Option<[f64; 2]>,
-    sprt_model: &str,
+    sprt_model: Option<&str>,
     on_game: Option<Py<PyAny>>,
 ) -> Result<(String, Bound<'py, PyAny>)> {
-    let model = spec::choice("sprt_model", sprt_model, EloModel::NAMED)?;
+    let model = spec::choice("sprt_model", sprt_model.unwrap_or("logistic"), EloModel::NAMED)?;
+    if sprt.is_none() && sprt_model.is_some() {
+        return Err(Raised::value("`sprt_model` does nothing without `sprt`"));
+    }
     let sprt = sprt.map(|[elo0, elo1]| Sprt::new(elo0, elo1, model)).transpose()?;
     let (contenders, threads) = field(&players);
     let settings = terms.settings(py, &contenders, sprt)?;
@@ -127,7 +124,8 @@ pub fn play_match<'py>(
     let watcher = Watcher { function: on_game.map(Arc::new), event: "awale eval" };
     let summary = supervise(py, terms.threads.or(threads), move |stop| {
         let both = [&contenders[0], &contenders[1]];
-        Ok(settings.measure(both, sprt, stop, |pair, _, _| watcher.show(pair, both))?)
+        Ok(Match { stop: Arc::clone(stop), ..settings }
+            .measure(both, sprt, |pair, _| watcher.show(pair, both))?)
     })?;
     Ok((rules, plain(py, &summary)?))
 }
@@ -159,7 +157,7 @@ pub fn play_tournament<'py>(
     let rules = tournament.each.rules.to_string();
     let watcher = Watcher { function: on_game.map(Arc::new), event: "awale tournament" };
     let ranking = supervise(py, terms.threads.or(threads), move |stop| {
-        tournament.stop = Arc::clone(stop);
+        tournament.each.stop = Arc::clone(stop);
         let show =
             |seats: [usize; 2], pair: &Pair| watcher.show(pair, seats.map(|s| &contenders[s]));
         Ok(tournament.play(&contenders, show)?.ranking(anchor))
@@ -183,13 +181,11 @@ pub fn measure_accuracy<'py>(
     player.1.0.rules(py, Some(&table.rules().to_string()))?;
     let (contenders, own_threads) = field(&[player]);
     let test = supervise(py, threads, move |stop| {
-        Ok(TestSet::draw_until(&table, positions, seed, stop, |_| ())?)
+        Ok(TestSet::draw(&table, positions, seed, stop, |_| ())?)
     })?;
-    if let Some(text) = test.shortfall(positions) {
-        warn(py, &text)?;
-    }
+    warn(py, test.shortfall(positions))?;
     let accuracy = supervise(py, threads.or(own_threads), move |stop| {
-        Ok(test.score_until(&contenders[0], stop, || ())?)
+        Ok(test.score(&contenders[0], stop, || ())?)
     })?;
     Ok(plain(py, &accuracy.summary())?)
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use awale_arena::{Contender, load_model};
 use awale_env::{BOARD_LEN, MAX_SEEDS, Moves, Position, ROW, Rules, Side};
-use awale_export::Format;
+use awale_export::{Agent, Format};
 use awale_net::Network;
 use awale_run::OutputFile;
 use awale_search::{BatchEvaluator, Evaluation};
@@ -15,8 +15,7 @@ use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::arrays::matrix;
-use crate::error::{Raised, Result};
-use crate::player::warn;
+use crate::error::{Raised, Result, warn};
 use crate::pool::supervise;
 
 /// Below this many rows, handing them to other threads takes longer than evaluating them.
@@ -54,7 +53,7 @@ impl Model {
         if let Some(rules) = rules {
             let player =
                 Contender::of_model(path.to_string_lossy(), model.clone(), &Default::default())?;
-            player.warning(&rules).map_or(Ok(()), |text| warn(py, &text))?;
+            warn(py, player.warning(&rules))?;
         }
         Ok(model.into())
     }
@@ -113,27 +112,44 @@ impl Model {
 
     /// Writes it as "onnx", "safetensors", "web" (a page to play on, which calls the agent `name`),
     /// "js", "npm" (a folder), "c" or "codingame". Without `format`, the path's ending decides.
-    #[pyo3(signature = (path, format = None, *, name = "Awale"))]
+    /// It plays by `rules`, or else by its own, and at any `level` unless told.
+    #[pyo3(signature = (path, format = None, *, name = None, rules = None, level = None))]
     fn export(
         &self,
         py: Python<'_>,
         path: PathBuf,
         format: Option<&str>,
-        name: &str,
+        name: Option<&str>,
+        rules: Option<&str>,
+        level: Option<Bound<'_, PyAny>>,
     ) -> Result<()> {
         let format = format.map_or_else(|| Format::of_path(&path), str::parse)?;
-        let export = py.detach(|| format.export(&self.model, name)).map_err(Raised::value)?;
-        let mut warnings = Vec::from_iter(export.warning.map(|warning| warning.to_string()));
-        let write = |path: &_, bytes: &[u8]| {
-            let kept = OutputFile::check_binary(path, &[])?.write_export(bytes)?;
-            warnings.extend(kept.map(|kept| kept.to_string()));
-            Ok(())
-        };
-        py.detach(|| export.contents.write::<Raised>(&path, write))?;
-        for warning in warnings {
-            py.import("warnings")?.call_method1("warn", (warning,))?;
+        if name.is_some() && !format.has_name() {
+            return Err(Raised::value(format!("`name` does nothing for the format {format}")));
         }
-        Ok(())
+        let level = level.map(|level| level.to_string().parse()).transpose()?;
+        let rules: Option<Rules> = rules.map(str::parse).transpose()?;
+        let under = rules
+            .map(|rules| format.under(&self.model, &rules))
+            .transpose()
+            .map_err(Raised::value)?;
+        let agent = Agent { model: under.as_ref().unwrap_or(&self.model), level };
+        let export =
+            py.detach(|| format.export(agent, name.unwrap_or("Awale"))).map_err(Raised::value)?;
+        if format == Format::Npm {
+            std::fs::create_dir_all(&path)?;
+        }
+        // A warning can be made to raise, so none comes before all is written.
+        let write = |(path, bytes): (PathBuf, _)| OutputFile::check(&path, &[])?.write(bytes);
+        let kept = py.detach(|| export.files(&path).map(write).collect::<Result<Vec<_>, _>>())?;
+        let warnings = kept
+            .iter()
+            .flatten()
+            .map(ToString::to_string)
+            .chain(export.warning.iter().map(ToString::to_string));
+        Ok(warnings
+            .into_iter()
+            .try_for_each(|text| py.import("warnings")?.call_method1("warn", (text,)).map(drop))?)
     }
 
     fn __bytes__(&self) -> Vec<u8> {

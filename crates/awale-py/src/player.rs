@@ -1,6 +1,5 @@
 //! What `awale.Player` and `awale.evaluate` stand on.
 
-use std::ffi::CString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
@@ -9,13 +8,13 @@ use awale_arena::{
     Analysis, Error, Player, PlayerFactory, PlayerSpec, Request, SearchOptions, rules_for,
 };
 use awale_env::random::{Stream, stream};
-use awale_env::{Move, Outcome, Rules, Side};
-use pyo3::exceptions::PyUserWarning;
+use awale_env::{Move, Rules, Side};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyString;
 use rayon::prelude::*;
 
-use crate::error::{Raised, Result};
+use crate::arrays::plain;
+use crate::error::{Raised, Result, warn, whole};
 use crate::game::{Game, action};
 use crate::model::Model;
 use crate::network::{Network, OnCallingThread};
@@ -129,9 +128,7 @@ impl Bench {
 }
 
 fn request(stop: &Arc<AtomicBool>) -> Request {
-    let mut request = Request::default();
-    request.stop = Some(Arc::clone(stop));
-    request
+    Request { stop: Some(Arc::clone(stop)), ..Request::default() }
 }
 
 fn search_options(options: &[(String, String)]) -> Result<SearchOptions, Error> {
@@ -146,13 +143,8 @@ pub fn resolve_rules(
     contenders: &[awale_arena::Contender],
 ) -> Result<Rules> {
     let rules = rules.map_or_else(|| Ok(rules_for(contenders)), str::parse)?;
-    contenders.iter().filter_map(|c| c.warning(&rules)).try_for_each(|text| warn(py, &text))?;
+    warn(py, contenders.iter().filter_map(|contender| contender.warning(&rules)))?;
     Ok(rules)
-}
-
-/// Warns at the line that called the package's function.
-pub fn warn(py: Python<'_>, text: &str) -> PyResult<()> {
-    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(text)?, 2)
 }
 
 /// A kind of player, checked and with its files loaded.
@@ -163,9 +155,7 @@ impl Contender {
     /// A copy of a game that is still on, for another thread.
     fn unfinished(&self, game: &Bound<'_, Game>) -> Result<awale_env::Game> {
         let copy = game.borrow().0.clone();
-        if let Some(text) = self.0.contender.warning(copy.rules()) {
-            warn(game.py(), &text)?;
-        }
+        warn(game.py(), self.0.contender.warning(copy.rules()))?;
         if copy.end().is_some() { Err(Error::GameOver.into()) } else { Ok(copy) }
     }
 }
@@ -206,7 +196,8 @@ impl Contender {
         let (batch, shared) = (network.largest_batch(), Arc::clone(&network));
         let make = move |rules: &Rules| OnCallingThread(Arc::clone(&shared), *rules);
         let contender = awale_arena::Contender::of_network(name, rules, batch, make, &search)?;
-        let wants_one_thread = options.iter().any(|(key, _)| key.eq_ignore_ascii_case("ms"));
+        let wants_one_thread =
+            options.iter().any(|(key, _)| ["ms", "tc"].contains(&&*key.to_lowercase()));
         let bench = Bench::new(contender, Some(search));
         Ok(Self(Bench { network: Some(network), wants_one_thread, ..bench }.into()))
     }
@@ -234,47 +225,23 @@ impl Contender {
         game: &Bound<'py, Game>,
         seed: u64,
         every_move: bool,
-    ) -> Result<Bound<'py, PyDict>> {
+        lines: Option<i128>,
+    ) -> Result<Bound<'py, PyAny>> {
         let (py, bench, game) = (game.py(), Arc::clone(&self.0), self.unfinished(game)?);
-        let mover = game.mover();
-        let analysis = supervise(py, None, move |stop| {
+        let lines =
+            lines.map(|lines| whole("lines", lines, 1..=usize::from(u16::MAX))).transpose()?;
+        let view = supervise(py, None, move |stop| {
             bench.with_player(game.rules(), |player| {
-                let mut request = request(stop);
-                (request.every_move, request.equal_shares) = (true, every_move);
-                player.start_game(mover, stream(seed, &[]));
-                player.analyze(&game, &request)
+                let request = Request {
+                    every_move: true,
+                    equal_shares: every_move,
+                    lines: lines > Some(1),
+                    ..request(stop)
+                };
+                player.start_game(game.mover(), stream(seed, &[]));
+                Ok(player.analyze(&game, &request)?.view(&game, lines))
             })
         })?;
-        let outcome = |value, forecast: Option<awale_search::Forecast>| {
-            forecast.map(|forecast| (<(_, _, _)>::from(forecast.wdl(value)), forecast.lead)).unzip()
-        };
-        let moves = analysis.moves.iter().map(|view| {
-            let (action, letter) = (view.pit.index(), view.pit.letter(mover));
-            let verdict = view.proof.map(Outcome::name);
-            let (wdl, lead) = outcome(view.value, view.forecast);
-            (
-                action,
-                letter,
-                view.prior,
-                view.visits,
-                view.value,
-                verdict,
-                view.few_visits,
-                wdl,
-                lead,
-            )
-        });
-        let fields = PyDict::new(py);
-        fields.set_item("action", analysis.best.index())?;
-        fields.set_item("best", analysis.best.letter(mover))?;
-        fields.set_item("value", analysis.value)?;
-        fields.set_item("verdict", analysis.proof.map(Outcome::name))?;
-        fields.set_item("pv", mover.letters(&analysis.line))?;
-        fields.set_item("nodes", analysis.nodes)?;
-        let (wdl, lead) = outcome(analysis.value, analysis.forecast());
-        fields.set_item("wdl", wdl)?;
-        fields.set_item("lead", lead.or(analysis.lead))?;
-        fields.set_item("moves", moves.collect::<Vec<_>>())?;
-        Ok(fields)
+        Ok(plain(py, &view)?)
     }
 }

@@ -13,8 +13,7 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::error::{Raised, Result, whole};
-use crate::player::warn;
+use crate::error::{Raised, Result, warn, whole};
 
 const SIGNAL_POLL: Duration = Duration::from_millis(50);
 const MAX_THREADS: usize = 1024;
@@ -56,7 +55,7 @@ impl Caller {
 
     /// Issues a `UserWarning` there.
     pub fn warn(&self, text: String) {
-        self.call(move |py| warn(py, &text));
+        self.call(move |py| warn(py, [text]));
     }
 }
 

@@ -4,14 +4,14 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
 use awale_arena::load_model;
-use awale_run::{RunFolder, toml_file};
+use awale_run::RunFolder;
+use awale_system::toml_file;
 use awale_train::Trainer;
 use pyo3::prelude::*;
 
-use crate::error::{Raised, Result};
-use crate::matches::plain;
+use crate::arrays::plain;
+use crate::error::{Raised, Result, warn};
 use crate::model::Model;
-use crate::player::warn;
 
 /// A run's newest model, and whether the run is finished.
 #[pyfunction]
@@ -21,7 +21,7 @@ pub fn read_run(folder: PathBuf) -> Result<(Model, bool)> {
         let problem = format!("{} holds no run; name the folder of one", folder.display());
         return Err(io::Error::new(ErrorKind::NotFound, problem).into());
     }
-    let (model, metrics) = (load_model(&folder)?, run.read_metrics()?);
+    let (model, metrics) = (load_model(&folder)?, run.read_log()?);
     let [iterations, seconds] = ["iteration", "seconds"].map(|c| metrics.last(c).unwrap_or(0.0));
     let plan = Trainer::stored_config(&folder)?.map(|config| config.plan());
     Ok((model.into(), plan.is_some_and(|plan| plan.is_finished(iterations as u64, seconds))))
@@ -40,7 +40,7 @@ pub fn read_metrics(py: Python<'_>, folder: PathBuf) -> Result<Vec<(String, Vec<
     let run = RunFolder::new(folder);
     let metrics =
         run.metrics().exists().then(|| run.read_metrics()).transpose()?.unwrap_or_default();
-    metrics.warnings().iter().try_for_each(|text| warn(py, text))?;
+    warn(py, metrics.warnings())?;
     let column = |name: &String| {
         (name.clone(), metrics.column(name).map(|value| value.unwrap_or(f64::NAN)).collect())
     };

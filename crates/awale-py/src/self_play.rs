@@ -53,21 +53,25 @@ pub fn play_self<'py>(
     progress: Py<PyAny>,
 ) -> Result<Bound<'py, PyDict>> {
     let (py, bench) = (player.py(), &player.get().0);
-    let no_network = || {
-        let name = bench.contender.name();
-        Raised::value(format!("`{name}` has no network: self-play needs a model or a Network"))
-    };
-    let search = bench.search.as_ref().ok_or_else(no_network)?;
     let rules = resolve_rules(py, rules, std::slice::from_ref(&bench.contender))?;
     let games = whole("games", games, 1..=SelfPlay::MAX_GAMES)?;
-    let play = SelfPlay::with_options(rules, whole("seed", seed, 0..=u64::MAX)?, search, &changes)?;
+    let play = SelfPlay::with_options(
+        rules,
+        whole("seed", seed, 0..=u64::MAX)?,
+        bench.search.as_ref(),
+        &changes,
+    )?;
     let reporter = Reporter { function: progress, last: Mutex::new(Instant::now()) };
-    let rows = match &bench.network {
+    let rows = match bench.network.as_ref().filter(|_| !play.has_teacher()) {
         Some(network) => py.detach(|| play_here(&play, network, rules, games, &reporter))?,
-        None => {
-            let model = bench.contender.model_for(&rules).ok_or_else(no_network)?;
-            play_on_pool(py, play, model, games, threads, Arc::new(reporter))?
-        }
+        None => play_on_pool(
+            py,
+            play,
+            bench.contender.clone(),
+            games,
+            threads.or(bench.threads()),
+            Arc::new(reporter),
+        )?,
     };
 
     let arrays = PyDict::new(py);
@@ -112,13 +116,13 @@ fn play_here(
 fn play_on_pool(
     py: Python<'_>,
     play: SelfPlay,
-    model: awale_net::Model,
+    player: awale_arena::Contender,
     games: u64,
     threads: Option<i128>,
     reporter: Arc<Reporter>,
 ) -> Result<Vec<Row>> {
     supervise(py, threads, move |stop| {
-        Ok(play.rows(&model, 0..games, |progress| {
+        Ok(play.rows_of(&player, 0..games, |progress| {
             if reporter.is_due() {
                 let reporter = Arc::clone(&reporter);
                 Caller::current().call(move |py| reporter.report(py, progress));

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use awale_sweep::{Event, Failures};
-use awale_train::{BUILT_IN_CONFIGS, Config};
+use awale_train::Config;
 use pyo3::prelude::*;
 
-use crate::error::{Raised, Result, whole};
-use crate::player::warn;
+use crate::error::{Raised, Result, warn, whole};
 use crate::pool::{Caller, supervise};
 
 /// A sweep, which holds its folder until it is closed.
@@ -26,9 +25,8 @@ impl Sweep {
 impl Sweep {
     #[new]
     fn new(py: Python<'_>, file: PathBuf, out: Option<PathBuf>) -> Result<Self> {
-        let sweep =
-            py.detach(|| awale_sweep::Sweep::open(&file, BUILT_IN_CONFIGS, out.as_deref()))?;
-        sweep.warning().map_or(Ok(()), |text| warn(py, &text))?;
+        let sweep = py.detach(|| awale_sweep::Sweep::open(&file, out.as_deref()))?;
+        warn(py, sweep.warning())?;
         Ok(Self(Some(Arc::new(sweep))))
     }
 
@@ -69,7 +67,7 @@ impl Sweep {
         let sweep = self.open()?;
         let results =
             supervise(py, threads, move |stop| Ok(sweep.conclude(&failures, stop, |_, _| ())?))?;
-        results.warnings.iter().try_for_each(|warning| warn(py, warning))?;
+        warn(py, &results.warnings)?;
         serde_json::to_string(&results).map_err(Raised::runtime)
     }
 
@@ -91,7 +89,7 @@ pub fn advance(
     let (config, turn) = (Config::parse(config)?, Duration::try_from_secs_f64(seconds).ok());
     supervise(py, Some(threads), move |stop| {
         let mut warnings = Vec::new();
-        awale_sweep::advance_with_events(&config, &folder, turn, stop, |event| {
+        awale_sweep::advance(&config, &folder, turn, stop, |event| {
             if let awale_train::Event::Warning(warning) = event {
                 warnings.push(warning.to_owned());
             }

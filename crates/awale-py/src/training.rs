@@ -26,6 +26,12 @@ pub fn resolve_config(
     Ok((config.with(&changes)?.to_toml(), folder))
 }
 
+/// About the most bytes that a run takes on so many threads, and that its self-play alone does.
+#[pyfunction]
+pub fn memory_needed(config: &str, threads: usize) -> Result<(u64, u64)> {
+    Ok(Config::parse(config)?.memory(threads).into())
+}
+
 /// A Python function from a model and a range of game numbers to the bytes of its parts, in order.
 struct Function(Arc<Py<PyAny>>);
 
@@ -67,10 +73,9 @@ pub fn train(
         if let Some(source) = source {
             trainer.set_source(Function(Arc::new(source)));
         }
-        trainer.run_with_events(stop, |event| match event {
+        trainer.run(stop, |event| match event {
             Event::Iteration(metrics) => progress.iter().for_each(|f| report(f, metrics)),
             Event::Warning(warning) => Caller::current().warn(warning.to_owned()),
-            _ => {}
         })?;
         Ok((trainer.model().clone().into(), trainer.is_finished()))
     })

@@ -30,20 +30,19 @@ pub struct Step {
     /// next sees it. Other rows are zeros.
     final_board: Py<PyAny>,
     /// int8 `[n]`: who is to move in `board`, 0 for South and 1 for North.
-    mover: Option<Py<PyAny>>,
+    mover: Py<PyAny>,
 }
 
 #[pymethods]
 impl Step {
     #[new]
-    #[pyo3(signature = (board, legal, reward, done, final_board, mover = None))]
     fn new(
         board: Py<PyAny>,
         legal: Py<PyAny>,
         reward: Py<PyAny>,
         done: Py<PyAny>,
         final_board: Py<PyAny>,
-        mover: Option<Py<PyAny>>,
+        mover: Py<PyAny>,
     ) -> Self {
         Self { board, legal, reward, done, final_board, mover }
     }
@@ -148,18 +147,9 @@ impl VecEnv {
             reward: PyArray1::from_slice(py, env.rewards()).into_any().unbind(),
             done: PyArray1::from_slice(py, env.done()).into_any().unbind(),
             final_board: final_board.into_array(py)?,
-            mover: Some(PyArray1::from_iter(py, movers).into_any().unbind()),
+            mover: PyArray1::from_iter(py, movers).into_any().unbind(),
         })
     }
-}
-
-/// Plays rows of `games` actions from the start with no Python in between: the yardstick for
-/// `VecEnv.step`.
-#[pyfunction]
-pub fn step_natively(games: i128, actions: &[u8]) -> Result<()> {
-    let games = whole("games", games, 1..=SERIAL_GAMES)?;
-    let mut env = awale_env::VecEnv::new(Default::default(), games);
-    Ok(actions.chunks(games).try_for_each(|row| std::hint::black_box(&mut env).step(row))?)
 }
 
 fn positions(boards: &Bound<'_, PyAny>) -> Result<Vec<Position>> {

@@ -45,7 +45,9 @@ fn of_run(run: &Run, along: &str, metric: &str) -> Vec<Point> {
     points.sort_by(|a, b| a.x.total_cmp(&b.x));
     let average = |points: &[Point]| {
         let mean = |f: fn(&Point) -> f64| points.iter().map(f).sum::<f64>() / points.len() as f64;
-        Point { x: mean(|p| p.x), y: mean(|p| p.y), low: mean(|p| p.low), high: mean(|p| p.high) }
+        let (y, has_band) = (mean(|p| p.y), points.iter().all(|p| p.low < p.high));
+        let [low, high] = if has_band { [mean(|p| p.low), mean(|p| p.high)] } else { [y; 2] };
+        Point { x: mean(|p| p.x), y, low, high }
     };
     points.chunks(points.len().div_ceil(MAX_POINTS).max(1)).map(average).collect()
 }
@@ -53,8 +55,9 @@ fn of_run(run: &Run, along: &str, metric: &str) -> Vec<Point> {
 /// The interval of `score/greedy` is in `score_low/greedy` and `score_high/greedy`.
 fn with_interval(run: &Run, metric: &str, row: usize, x: f64, y: f64) -> Point {
     let (name, opponent) = metric.split_at(metric.find('/').unwrap_or(metric.len()));
-    let end = |end: &str| run.value(&format!("{name}_{end}{opponent}"), row).unwrap_or(y);
-    Point { x, y, low: end("low"), high: end("high") }
+    let end = |end: &str| run.value(&format!("{name}_{end}{opponent}"), row);
+    let (low, high) = end("low").zip(end("high")).unwrap_or((y, y));
+    Point { x, y, low, high }
 }
 
 fn spread(x: f64, values: impl ExactSizeIterator<Item = f64> + Clone) -> Point {

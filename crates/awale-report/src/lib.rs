@@ -21,7 +21,7 @@ mod run;
 mod sections;
 mod tables;
 
-pub use run::{Error, Run};
+pub use run::Run;
 
 use crate::html::escape;
 
@@ -46,12 +46,18 @@ pub struct Report {
     title: String,
     groups: Vec<Group>,
     ratings: Vec<Rated>,
+    differences: Vec<Rated>,
 }
 
 impl Report {
     /// A page with nothing on it yet.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), groups: Vec::new(), ratings: Vec::new() }
+        Self {
+            title: title.into(),
+            groups: Vec::new(),
+            ratings: Vec::new(),
+            differences: Vec::new(),
+        }
     }
 
     /// Adds a line to every chart: one run, or the mean and the range of several seeds of one
@@ -63,6 +69,11 @@ impl Report {
         }
     }
 
+    /// Adds a row to the table of differences, each over the first point.
+    pub fn add_difference(&mut self, name: impl Into<String>, elo: f64, interval: [f64; 2]) {
+        self.differences.push(Rated { name: name.into(), elo, interval });
+    }
+
     /// Adds a row to the table of ratings, which the page shows best first.
     pub fn add_rating(&mut self, name: impl Into<String>, elo: f64, interval: [f64; 2]) {
         self.ratings.push(Rated { name: name.into(), elo, interval });
@@ -72,7 +83,8 @@ impl Report {
     pub fn to_html(&self) -> String {
         let body = [
             tables::summary(&self.groups),
-            tables::ratings(&self.ratings),
+            tables::ratings("Differences from the first point", &self.differences),
+            tables::ratings("Ratings", &self.ratings),
             sections::rating(&self.groups),
             tables::differences(&self.groups),
             sections::charts(&self.groups),

@@ -2,26 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, ErrorKind};
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 
-use awale_run::{RunFolder, toml_file};
-
-/// Why a run could not be read.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct Error(#[from] awale_run::Error);
-
-// It never changes once made, which the `io::Error` in it cannot promise by itself.
-impl UnwindSafe for Error {}
-impl RefUnwindSafe for Error {}
-
-impl Error {
-    /// What went wrong, and with which file.
-    pub fn kind(&self) -> &awale_run::Error {
-        &self.0
-    }
-}
+use awale_run::RunFolder;
+use awale_system::{Error, toml_file};
 
 /// The metrics and the config of one training run, finished or not.
 #[derive(Clone, Debug)]
@@ -44,7 +28,7 @@ impl Run {
                 if run.path().exists() { "it holds no metrics.csv" } else { "it does not exist" };
             let reason = format!("{found}; name the folder of a training run");
             let cause = io::Error::new(ErrorKind::NotFound, reason);
-            return Err(awale_run::Error::io("read", run.path())(cause).into());
+            return Err(Error::io("read", run.path())(cause));
         }
         let metrics = run.read_metrics()?;
         let column = |name: &String| {
@@ -87,10 +71,10 @@ impl Run {
     }
 }
 
-fn read_settings(config: &Path) -> Result<BTreeMap<String, String>, awale_run::Error> {
+fn read_settings(config: &Path) -> Result<BTreeMap<String, String>, Error> {
     let text = if config.exists() { toml_file::read(config)? } else { String::new() };
     let entries = toml_file::parse(&text).map_err(|problem| problem.to_string());
-    let entries = entries.map_err(awale_run::Error::malformed(config))?.into_iter();
+    let entries = entries.map_err(Error::malformed(config))?.into_iter();
     Ok(entries
         .map(|(key, v)| (key, v.as_str().map_or_else(|| v.to_string(), Into::into)))
         .collect())

@@ -52,7 +52,7 @@ fn axes(groups: &[Group]) -> [Along; 2] {
     let longest = runs(groups).filter_map(|run| run.last("seconds")).fold(0.0, f64::max);
     let (unit, label) = time_unit(longest);
     let time = Along { column: "seconds", unit, label };
-    let work = if runs(groups).any(|run| run.last("games").is_some()) {
+    let work = if runs(groups).any(|run| run.last("games") > Some(0.0)) {
         Along { column: "games", unit: 1.0, label: "self-play games" }
     } else {
         Along { column: "iteration", unit: 1.0, label: "iterations" }

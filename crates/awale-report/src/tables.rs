@@ -57,7 +57,7 @@ fn score(point: Point) -> String {
     format!("{score:.1}%{}", band.unwrap_or_default())
 }
 
-pub fn ratings(ratings: &[Rated]) -> String {
+pub fn ratings(title: &str, ratings: &[Rated]) -> String {
     if ratings.is_empty() {
         return String::new();
     }
@@ -68,7 +68,7 @@ pub fn ratings(ratings: &[Rated]) -> String {
             if low == high { MISSING.to_owned() } else { format!("{low:+.0} to {high:+.0}") };
         vec![escape(name), format!("{elo:+.0}"), interval]
     });
-    section("Ratings", "", &table(&["player", "Elo", "95% interval"].map(str::to_owned), rows))
+    section(title, "", &table(&["player", "Elo", "95% interval"].map(str::to_owned), rows))
 }
 
 /// For every key of any config, a row of the key and then its values in each group.

@@ -4,11 +4,16 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, MetricsTable};
+use awale_system::Error;
+
+use crate::MetricsTable;
+
+/// The file that marks a sweep's folder, and that a sweep holds while it runs.
+pub const SWEEP_LOCK: &str = ".lock";
 
 const CONFIG: &str = "config.toml";
 const METRICS: &str = "metrics.csv";
-/// Not a `.csv`, which a user might open in a spreadsheet too.
+/// In a run from before the log, the rows that waited while a spreadsheet held its metrics.
 const PENDING_METRICS: &str = "metrics.pending";
 const MODEL: &str = "model.safetensors";
 const BEST: &str = "best.safetensors";
@@ -124,7 +129,11 @@ impl RunFolder {
         self.0.join(METRICS)
     }
 
-    /// The rows that could not join the metrics, because another program held them.
+    /// The trainer's own record, of which the metrics are a copy.
+    pub(crate) fn log(&self) -> PathBuf {
+        self.0.join(RESUME).join("metrics.log")
+    }
+
     pub(crate) fn pending_metrics(&self) -> PathBuf {
         self.0.join(PENDING_METRICS)
     }
@@ -150,7 +159,6 @@ impl RunFolder {
     }
 
     /// The model of an iteration, where the trainer keeps it for its rating.
-    #[doc(hidden)]
     pub fn earlier_self(&self, iteration: u64) -> PathBuf {
         SELVES.file(self, iteration)
     }
@@ -166,12 +174,15 @@ impl RunFolder {
         MODELS.list(if inner.is_dir() { &inner } else { &self.0 })
     }
 
-    /// Reads the metrics, with any rows that wait for another program to let go of their file.
+    /// Reads the metrics as they now are, with any changes of their user's.
     pub fn read_metrics(&self) -> Result<MetricsTable, Error> {
-        // Read first, since a trainer may move its rows to the other file at any moment.
-        let pending = MetricsTable::read(&self.pending_metrics()).unwrap_or_default();
         let mut table = MetricsTable::read(&self.metrics())?;
-        table.go_on_with(&pending);
+        table.go_on_with(&MetricsTable::read(&self.pending_metrics()).unwrap_or_default());
         Ok(table)
+    }
+
+    /// Reads them as the trainer wrote them, if the run has its log.
+    pub fn read_log(&self) -> Result<MetricsTable, Error> {
+        if self.log().exists() { MetricsTable::read(&self.log()) } else { self.read_metrics() }
     }
 }

@@ -16,23 +16,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[doc(hidden)]
-pub mod drive;
 mod error;
-pub mod files;
 mod folder;
-mod memory;
 mod metrics;
-mod metrics_writer;
+mod metrics_log;
 mod output;
 mod plan;
-pub mod toml_file;
-#[doc(hidden)]
-pub mod writer;
+mod writer;
 
 pub use error::Error;
-pub use folder::{RunFolder, model_file};
-pub use memory::Memory;
+pub use folder::{RunFolder, SWEEP_LOCK, model_file};
 pub use metrics::{COLUMNS, MetricsTable, RATING_ANCHOR};
-pub use output::OutputFile;
+pub use output::{GrowingFile, OutputFile};
 pub use plan::Plan;
+pub use writer::{Iteration, RunWriter};

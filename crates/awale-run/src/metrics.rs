@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use awale_env::spec::excerpt;
+use awale_system::{Error, text};
 use csv::StringRecord;
-
-use crate::{Error, files};
 
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_COLUMNS: usize = 1000;
@@ -51,7 +50,7 @@ pub struct MetricsTable {
 impl MetricsTable {
     pub(crate) fn read(path: &Path) -> Result<Self, Error> {
         let mut table =
-            Self::parse(&files::read_text(path, MAX_BYTES)?).map_err(Error::malformed(path))?;
+            Self::parse(&text::read(path, MAX_BYTES)?).map_err(Error::malformed(path))?;
         for warning in &mut table.warnings {
             *warning = format!("{}: {warning}", path.display());
         }
@@ -102,8 +101,7 @@ impl MetricsTable {
                 continue;
             }
             let line = record.position().map_or(0, csv::Position::line);
-            let [text, column] =
-                [cell, column].map(|text| excerpt(text).replace(char::is_control, " "));
+            let [text, column] = [cell, column].map(excerpt);
             let place = format!("line {line} has `{text}` for `{column}`");
             // Where commas are decimal, 1,234 would be misread without a sign of it.
             if number(&cell.replace('.', "").replace(',', ".")).is_some() {
@@ -170,19 +168,6 @@ impl MetricsTable {
         }));
     }
 
-    /// Whether [`MetricsTable::go_on_with`] would lose nothing.
-    pub(crate) fn agrees_with(&self, later: &Self) -> bool {
-        let Some(&(first, _)) = later.rows.first() else { return true };
-        let filled = |table: &Self| -> Vec<Vec<String>> {
-            let rows = table.rows.iter().filter(|&&(iteration, _)| iteration >= first);
-            let cells = |record: &StringRecord| {
-                record.iter().filter(|cell| !cell.is_empty()).map(str::to_owned).collect()
-            };
-            rows.map(|(_, record)| cells(record)).collect()
-        };
-        filled(later).starts_with(&filled(self))
-    }
-
     pub(crate) fn add_column(&mut self, name: &str) {
         if !self.columns.iter().any(|column| column == name) {
             self.columns.push(name.to_owned());
@@ -203,7 +188,7 @@ impl MetricsTable {
             };
             order.iter().map(plain).collect()
         });
-        let bytes = files::csv_bytes([heading.clone()].into_iter().chain(rows));
+        let bytes = text::csv_bytes([heading.clone()].into_iter().chain(rows));
         (heading, bytes)
     }
 }
@@ -212,7 +197,7 @@ impl MetricsTable {
 pub(crate) fn to_line(columns: &[String], row: &[(String, f64)]) -> Vec<u8> {
     let cell =
         |column| row.iter().find(|(name, _)| name == column).map(|&(_, value)| to_cell(value));
-    files::csv_bytes([columns.iter().map(|column| cell(column).unwrap_or_default()).collect()])
+    text::csv_bytes([columns.iter().map(|column| cell(column).unwrap_or_default()).collect()])
 }
 
 fn to_cell(value: f64) -> String {

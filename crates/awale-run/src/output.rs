@@ -1,30 +1,28 @@
-use std::fs::File;
+//! The one rule for every output: it may not be an input or a run's file, and whatever else it would
+//! replace is kept aside, unless that is the same.
+
+use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::files::{self, KeptAside};
-use crate::{Error, RunFolder, drive};
+use awale_system::files::{self, KeptAside};
 
-/// Each of our binary formats has a zero byte well within these.
-const HEAD_BYTES: u64 = 1024;
+use crate::{Error, RunFolder};
 
 /// A file that results will go to, checked before the work begins.
 #[derive(Clone, Debug)]
-pub struct OutputFile(PathBuf);
+pub struct OutputFile {
+    path: PathBuf,
+    hasher: RandomState,
+    /// The hash of what this last wrote, which is its own to replace.
+    written: Option<u64>,
+}
 
 impl OutputFile {
-    /// An output of text. Beside what [`OutputFile::check_binary`] refuses, it may not replace a
-    /// file that is not text, such as a model or a table.
-    pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<Self, Error> {
-        let output = Self::check_binary(path, inputs)?;
-        if files::decode(&output.head()?).contains('\0') {
-            return Err(Error::ReplacesBinary(output.0));
-        }
-        Ok(output)
-    }
-
     /// Refuses a `path` that cannot be written, that is a file of any run, or that is one of
     /// `inputs`: the other files that the command reads or writes. Links are followed.
-    pub fn check_binary(path: &Path, inputs: &[PathBuf]) -> Result<Self, Error> {
+    pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<Self, Error> {
         let output = path.to_owned();
         // A device or a pipe holds nothing that could be lost.
         let real = real_path(path).filter(|real| real.is_file() || !real.exists());
@@ -38,53 +36,67 @@ impl OutputFile {
             let run = Some(run.path()).filter(|run| *run != "").unwrap_or(Path::new("."));
             return Err(Error::ReplacesRunFile { output, run: run.to_owned() });
         }
-        files::check_writable(path).map_err(|cause| {
+        files::prepare(path).map_err(|cause| {
             let mend = format!("{cause}; name a file in a folder that exists");
-            Error::io("write", path)(std::io::Error::new(cause.kind(), mend))
+            awale_system::Error::io("write", path)(io::Error::new(cause.kind(), mend))
         })?;
-        Ok(Self(output))
+        Ok(Self { path: output, hasher: RandomState::new(), written: None })
     }
 
     /// The path as it was named.
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     /// Replaces the file in one step.
-    pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-        files::write_atomically(&self.0, contents.as_ref()).map_err(Error::io("write", &self.0))
-    }
-
-    /// The same as [`OutputFile::write`], but a model that would give way to another format, which
-    /// cannot be read back, is first kept aside.
-    pub fn write_export(&self, contents: &[u8]) -> Result<Option<KeptAside>, Error> {
-        let loses_model = is_safetensors(&self.head()?) && !is_safetensors(contents);
-        let kept = loses_model.then(|| KeptAside::copy(&self.0, "was a model")).transpose()?;
-        self.write(contents)?;
+    pub fn write(&mut self, contents: impl AsRef<[u8]>) -> Result<Option<KeptAside>, Error> {
+        let (path, contents) = (&self.path, contents.as_ref());
+        let is_own = |hash| {
+            path.is_file() && fs::read(path).is_ok_and(|old| self.hasher.hash_one(&old[..]) == hash)
+        };
+        let kept = match self.written.is_some_and(is_own) {
+            true => files::write_atomically(path, contents).map(|()| None),
+            false => files::write_keeping(path, contents, "held something else"),
+        }?;
+        self.written = Some(self.hasher.hash_one(contents));
         Ok(kept)
-    }
-
-    /// Replaces the file with an empty one, open for appending.
-    pub fn create(&self) -> Result<File, Error> {
-        // Cutting the old one short would also empty any other name that it has.
-        if self.0.is_file() {
-            self.write([])?;
-        }
-        files::open_to_append(&self.0).map_err(Error::io("write", &self.0))
-    }
-
-    /// The first bytes of the file that is there now, if any.
-    fn head(&self) -> Result<Vec<u8>, Error> {
-        if !self.0.is_file() {
-            return Ok(Vec::new());
-        }
-        drive::read_head(&self.0, HEAD_BYTES).map_err(Error::io("read", &self.0))
     }
 }
 
-/// Such a file starts with the length of its JSON header, as a little-endian `u64`.
-fn is_safetensors(bytes: &[u8]) -> bool {
-    matches!(bytes, [_, _, _, _, 0, 0, 0, 0, b'{', ..])
+/// An output that is written as its parts come, so that a kill loses none.
+#[derive(Debug)]
+pub struct GrowingFile {
+    output: OutputFile,
+    file: Option<File>,
+    kept: Option<KeptAside>,
+}
+
+impl GrowingFile {
+    /// An earlier file stays in its place until the first part.
+    pub fn new(output: OutputFile) -> Self {
+        Self { output, file: None, kept: None }
+    }
+
+    /// Adds all of `part`, or none of it.
+    pub fn append(&mut self, part: &str) -> Result<(), Error> {
+        let path = self.output.path.clone();
+        let failed = || awale_system::Error::io("write", &path);
+        if self.file.is_none() && path.is_file() {
+            self.kept = self.output.write([])?;
+        }
+        let file = self.file.take().map_or_else(|| files::open_to_append(&path), Ok);
+        Ok(files::append_whole(self.file.insert(file.map_err(failed())?), part.as_bytes())
+            .map_err(failed())?)
+    }
+
+    /// Gives the earlier file, unless that has turned out the same.
+    pub fn close(self) -> Option<KeptAside> {
+        let is_same = |KeptAside { from, to, .. }: &KeptAside| -> io::Result<bool> {
+            Ok(from.metadata()?.len() == to.metadata()?.len() && fs::read(from)? == fs::read(to)?)
+        };
+        self.kept
+            .filter(|kept| !(is_same(kept).unwrap_or(false) && fs::remove_file(&kept.to).is_ok()))
+    }
 }
 
 /// The file that `path` leads to, which need not exist yet.

@@ -1,6 +1,5 @@
 /// How long a run is meant to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Plan {
     /// The most iterations.
     pub iterations: u64,

@@ -9,10 +9,12 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::files::{self, Flush, KeptAside};
+use awale_system::files::{self, Flush, KeptAside, replace, write_atomically as write};
+use awale_system::{Error, drive};
+
 use crate::folder::{EVENTS, MODELS, ROUNDS, SELVES, files_in};
-use crate::metrics_writer::MetricsWriter;
-use crate::{Error, RunFolder, drive};
+use crate::metrics_log::MetricsLog;
+use crate::{RunFolder, SWEEP_LOCK};
 
 /// What a run's folder shows of one iteration.
 #[derive(Clone, Debug)]
@@ -35,20 +37,24 @@ pub struct Iteration<'a> {
 #[derive(Debug)]
 pub struct RunWriter {
     folder: RunFolder,
-    metrics: MetricsWriter,
+    /// `None` until it is opened.
+    log: Option<MetricsLog>,
     _lock: File,
 }
 
 impl RunWriter {
     /// Claims `folder`. Unless `resume` is set, it must not hold a run.
-    pub fn claim(folder: RunFolder, resume: bool) -> Result<Self, Error> {
+    pub fn claim(folder: RunFolder, resume: bool) -> Result<Self, crate::Error> {
         let refuse_a_run = || {
             let has_checkpoints = files_in(&MODELS.folder(&folder)).is_ok_and(|f| !f.is_empty());
             let has_results =
                 has_checkpoints || folder.model().exists() || folder.metrics().exists();
             match (folder.state().exists(), has_results) {
-                (true, _) if !resume => Err(Error::HoldsRun(folder.path().to_owned())),
-                (false, true) => Err(Error::NoState(folder.path().to_owned())),
+                (true, _) if !resume => Err(crate::Error::HoldsRun(folder.path().to_owned())),
+                (false, true) => Err(crate::Error::NoState(folder.path().to_owned())),
+                (false, _) if folder.path().join(SWEEP_LOCK).is_file() => {
+                    Err(crate::Error::HoldsSweep(folder.path().to_owned()))
+                }
                 _ => Ok(()),
             }
         };
@@ -58,7 +64,7 @@ impl RunWriter {
         }
         let _lock = files::lock(folder.path(), &folder.lock(), "trainer")?;
         refuse_a_run()?;
-        Ok(Self { metrics: MetricsWriter::new(&folder), folder, _lock })
+        Ok(Self { log: None, folder, _lock })
     }
 
     /// The folder, to read from.
@@ -80,21 +86,6 @@ impl RunWriter {
         write(&self.folder.state(), state)
     }
 
-    /// Replaces the config.
-    pub fn write_config(&self, text: &str) -> Result<(), Error> {
-        write(&self.folder.config(), text.as_bytes())
-    }
-
-    /// Replaces the newest model.
-    pub fn write_model(&self, model: &[u8]) -> Result<(), Error> {
-        write(&self.folder.model(), model)
-    }
-
-    /// Replaces the best model.
-    pub fn write_best(&self, model: &[u8]) -> Result<(), Error> {
-        write(&self.folder.best(), model)
-    }
-
     /// Keeps the model of an iteration for the rating, before the commit that makes it count.
     pub fn write_self(&self, iteration: u64, model: &[u8]) -> Result<(), Error> {
         replace(&self.folder.earlier_self(iteration), model, Flush::Contents)
@@ -110,7 +101,10 @@ impl RunWriter {
     /// Whether the metrics lack the row of `saved`, which is the last thing that saving writes.
     pub fn was_cut_short(&self, saved: &Iteration) -> bool {
         !saved.row.is_empty()
-            && self.folder.read_metrics().is_ok_and(|rows| !rows.has(saved.number))
+            && [self.folder.read_log(), self.folder.read_metrics()]
+                .iter()
+                .flatten()
+                .any(|rows| !rows.has(saved.number))
     }
 
     /// Clears away what a killed trainer left, and keeps aside any checkpoint later than `saved`.
@@ -118,10 +112,7 @@ impl RunWriter {
         let (run, checkpoints) = (&self.folder, MODELS.folder(&self.folder));
         for folder in [run.path(), &ROUNDS.folder(run), &checkpoints, &EVENTS.folder(run)] {
             fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-            let is_partial = |file: &&PathBuf| {
-                file.file_name().is_some_and(|name| files::is_partial(&name.to_string_lossy()))
-            };
-            files_in(folder)?.iter().filter(is_partial).try_for_each(|file| remove(file))?;
+            files::remove_partials(folder, |_, _| true);
         }
         self.remove_rounds_outside(&saved.window)?;
 
@@ -141,27 +132,16 @@ impl RunWriter {
     }
 
     /// Leaves the metrics no row later than `saved`, and gives them these columns beside
-    /// [`COLUMNS`](crate::COLUMNS).
+    /// [`COLUMNS`](crate::COLUMNS). Gives what the user should be told.
     pub fn open_metrics(
         &mut self,
         saved: &Iteration,
-        more_columns: &[String],
-    ) -> Result<Option<KeptAside>, Error> {
-        self.metrics.open(saved, more_columns)
-    }
-
-    /// Adds to the metrics any rows that waited for another program to let go of them.
-    pub fn bring_in_pending_rows(&mut self, saved: &Iteration) -> Result<Option<KeptAside>, Error> {
-        if self.folder.pending_metrics().exists() {
-            self.open_metrics(saved, &[])
-        } else {
-            Ok(None)
-        }
-    }
-
-    /// What the user should be told of the metrics, since the last call.
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.metrics.warnings)
+        more: &[String],
+    ) -> Result<Option<String>, Error> {
+        let columns = more.iter().chain(saved.row.iter().map(|(column, _)| column));
+        self.log
+            .insert(MetricsLog::open(&self.folder, saved.number, columns.map(String::as_str))?)
+            .show()
     }
 
     /// A name for a file of TensorBoard's events, which sorts after all the others, and whether it
@@ -176,15 +156,15 @@ impl RunWriter {
     ///
     /// The state can give the model again, so the disk is waited for only for the row, and for a
     /// model that is a checkpoint, as a run's last is.
-    pub fn publish(&mut self, iteration: &Iteration) -> Result<Option<KeptAside>, Error> {
+    pub fn publish(&mut self, iteration: &Iteration) -> Result<Option<String>, Error> {
         self.remove_rounds_outside(&iteration.window)?;
         if iteration.checkpoint {
-            self.write_model(iteration.model)?;
+            write(&self.folder.model(), iteration.model)?;
             self.write_checkpoint(iteration)?;
         } else {
             replace(&self.folder.model(), iteration.model, Flush::Nothing)?;
         }
-        self.metrics.append(iteration)
+        self.log.as_mut().expect("open metrics").append(iteration.number, iteration.row)
     }
 
     fn remove_rounds_outside(&self, window: &Range<u64>) -> Result<(), Error> {
@@ -200,14 +180,6 @@ impl RunWriter {
         let kept = Some(iteration.checkpoints_kept as usize).filter(|&kept| kept > 0);
         ours.iter().rev().skip(kept.unwrap_or(usize::MAX)).try_for_each(|(_, file)| remove(file))
     }
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    files::write_atomically(path, bytes).map_err(Error::io("write", path))
-}
-
-fn replace(path: &Path, bytes: &[u8], flush: Flush) -> Result<(), Error> {
-    files::replace(path, bytes, flush).map(drop).map_err(Error::io("write", path))
 }
 
 /// Removes a file that is no longer needed. One that is held is left for a later tidying.

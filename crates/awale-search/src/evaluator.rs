@@ -7,7 +7,6 @@ use crate::lanes::Lanes;
 
 /// A guess about a position, for its mover.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Evaluation {
     /// A preference for each pit, before masking and the softmax.
     pub logits: [f32; ROW],

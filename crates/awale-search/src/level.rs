@@ -11,10 +11,10 @@ use crate::{Decision, Evaluator, Mcts, Puct};
 /// The simulations and the temperature of each level. A trained network is strong without search,
 /// so the first levels differ in chance alone.
 const SETTINGS: [(u32, f32); 10] = [
-    (0, 6.0),
-    (0, 2.4),
-    (0, 1.4),
-    (0, 0.85),
+    (0, 40.0),
+    (0, 3.2),
+    (0, 1.6),
+    (0, 0.9),
     (0, 0.45),
     (8, 0.45),
     (28, 0.3),

@@ -13,7 +13,7 @@
 //! # Ok::<(), awale_env::Error>(())
 //! ```
 //!
-//! Values run from -1 to 1 and are the mover's. Nothing here reads a clock or starts a thread.
+//! Values run from -1 to 1 and are the mover's. Nothing here reads a clock.
 
 mod cache;
 mod endgames;
@@ -23,11 +23,14 @@ mod level;
 mod mcts;
 mod minimax;
 mod rollout;
+mod settings;
+pub mod tuning;
 
 pub use cache::Cached;
 pub use endgames::Endgames;
 pub use evaluator::{BatchEvaluator, Evaluation, Evaluator, Forecast};
 pub use level::Level;
-pub use mcts::{Algorithm, Decision, Gumbel, Mcts, MoveStats, Puct, Seat, search_many};
+pub use mcts::{Decision, Mcts, MoveStats, Seat, search_many};
 pub use minimax::{Minimax, Score, Variation};
 pub use rollout::Rollout;
+pub use settings::{Algorithm, Gumbel, Puct, Setting};

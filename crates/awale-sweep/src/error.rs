@@ -1,22 +1,11 @@
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Why a sweep could not start or go on. The failure of one run is not among these.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// A sweep file that is malformed.
     #[error("{0}")]
     Setup(String),
-    /// A file that could not be written.
-    #[error("cannot write {}: {cause}", path.display())]
-    #[non_exhaustive]
-    Write {
-        /// The file or folder.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
     /// The stop flag was raised.
     #[error("interrupted")]
     Interrupted,
@@ -26,9 +15,9 @@ pub enum Error {
     /// A player or a match of the rating failed.
     #[error(transparent)]
     Arena(#[from] awale_arena::Error),
-    /// The sweep's folder is in use, or a file in it could not be kept aside.
+    /// A file that could not be read or written, or a folder that is in use.
     #[error(transparent)]
-    Folder(awale_run::Error),
+    File(#[from] awale_system::Error),
     /// This folder was to hold the sweep.
     #[error("{} holds a single run", .0.display())]
     SingleRun(PathBuf),
@@ -37,7 +26,6 @@ pub enum Error {
         "{} was trained with `{key}` = {old}, and the sweep now asks for {new}",
         folder.display()
     )]
-    #[non_exhaustive]
     OtherSettings {
         /// The run's folder.
         folder: PathBuf,
@@ -48,24 +36,6 @@ pub enum Error {
         /// Its value in the sweep.
         new: String,
     },
-}
-
-impl Error {
-    /// For `map_err`: names the file that an I/O error is about.
-    pub(crate) fn write(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Write { path: path.to_owned(), cause }
-    }
-}
-
-impl From<awale_run::Error> for Error {
-    fn from(error: awale_run::Error) -> Self {
-        match error {
-            awale_run::Error::Io { path, cause, action, .. } if action != "read" => {
-                Self::Write { path, cause }
-            }
-            other => Self::Folder(other),
-        }
-    }
 }
 
 impl From<awale_env::Error> for Error {

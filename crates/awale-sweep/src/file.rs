@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use awale_arena::Match;
 use awale_env::spec;
-use awale_run::toml_file;
+use awale_system::toml_file;
 use awale_train::Config;
 use toml::Value;
 

@@ -1,10 +1,11 @@
 //! From a sweep file to its runs, each with a checked config and a folder of its own.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use awale_env::random::stream;
-use awale_train::Config;
+use awale_run::RunFolder;
+use awale_train::{Config, Trainer};
 use rand::Rng;
 use toml::Value;
 
@@ -46,10 +47,45 @@ pub(crate) fn expand(
             if !folders.insert(folder.clone()) {
                 return Err(Error::Setup(format!("`{name}` comes twice; list each value once")));
             }
-            runs.push(Run { name, point: index, seed, folder, config });
+            // A damaged folder is this run's failure, and not the sweep's.
+            let has_model = RunFolder::new(&folder).model().exists();
+            let stored = has_model.then(|| Trainer::stored_config(&folder).ok()?).flatten();
+            runs.push(Run { name, point: index, seed, folder, config, stored });
         }
     }
+    refuse_idle(file, base, &points, &runs[..points.len()])?;
     Ok((points, runs))
+}
+
+/// Fails if a key of `[set]` does nothing at any point, or if two points would train the same model.
+fn refuse_idle(
+    file: &SweepFile,
+    base: &Config,
+    points: &[Point],
+    runs: &[Run],
+) -> Result<(), Error> {
+    for (key, _) in file.set.iter().filter(|(key, _)| base.get(key) != runs[0].config.get(key)) {
+        if let Some(reasons) =
+            runs.iter().map(|run| run.config.idle_reason(key)).collect::<Option<Vec<_>>>()
+        {
+            return Err(Error::Setup(format!(
+                "`{key}` does nothing {}: change that, or leave it out",
+                reasons[0]
+            )));
+        }
+    }
+    let mut recipes = HashMap::new();
+    for (point, run) in points.iter().zip(runs) {
+        let Some(twin) = recipes.insert(run.config.recipe(), point) else { continue };
+        let mut keys = file.grid.iter().zip(twin.values.iter().zip(&point.values));
+        let ((key, _), _) = keys.find(|(_, (one, other))| one != other).expect("points differ");
+        let reason = run.config.idle_reason(key).unwrap_or("to what is learnt");
+        return Err(Error::Setup(format!(
+            "`{}` and `{}` would train the same model, since `{key}` does nothing {reason}",
+            twin.name, point.name
+        )));
+    }
+    Ok(())
 }
 
 fn points(file: &SweepFile) -> Result<Vec<Point>, Error> {

@@ -7,11 +7,10 @@
 //!
 //! let folder = tempfile::tempdir()?;
 //! let file = folder.path().join("search.toml");
-//! let text = "base = 'tiny'\ngrid.search.simulations = [2, 4]\nrating.games = 2";
+//! let text = "base = 'smoke'\nset.iterations = 1\ngrid.search.simulations = [2, 4]\nrating.games = 2";
 //! std::fs::write(&file, text)?;
-//! let built_in = [("tiny", "iterations = 1\nself_play.games = 4\nevaluation.every = 0")];
 //!
-//! let (sweep, stop) = (Sweep::open(&file, &built_in, Some(folder.path()))?, Arc::default());
+//! let (sweep, stop) = (Sweep::open(&file, Some(folder.path()))?, Arc::default());
 //! let failures = sweep.train(1, &stop, |_, _| ())?;
 //! let results = sweep.conclude(&failures, &stop, |_, _| ())?;
 //! assert_eq!(results.points[1].name, "search.simulations=4");
@@ -27,9 +26,10 @@ mod outputs;
 mod rating;
 mod results;
 mod run;
+mod seeds;
 mod sweep;
 
 pub use error::Error;
 pub use results::{PointResult, Results, RunResult};
-pub use run::{Run, advance, advance_with_events};
+pub use run::{Run, advance};
 pub use sweep::{Event, Failures, Sweep};

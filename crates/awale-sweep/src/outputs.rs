@@ -1,61 +1,54 @@
 //! The two tables and the page that a sweep ends with.
 
-use std::fs;
-
-use awale_arena::Rating;
+use awale_arena::Ratings;
 use awale_report::Report;
-use awale_run::drive;
-use awale_run::files::{KeptAside, csv_bytes, write_atomically};
+use awale_system::text::csv_bytes;
+use awale_system::{drive, files};
 
-use crate::{Error, Results, Sweep};
+use crate::{Error, Results, Run, Sweep};
 
-/// A line for each table as the sweep last wrote it, which tells whether it has been edited since.
-const CHECKSUMS: &str = ".checksums";
+/// What the outputs were last made of, a line for each run, and then a line for each as it was written.
+const WRITTEN: &str = ".written";
 
-/// Gives what the user should be told.
+/// Gives what the user should be told. A sweep that has only grown replaces its own unedited files.
 pub(crate) fn write(
     sweep: &Sweep,
     results: &Results,
-    baselines: &[Rating],
+    ratings: &Ratings,
 ) -> Result<Vec<String>, Error> {
     let path = |name: &str| sweep.folder().join(name);
-    let write = |name: &str, bytes: &[u8]| {
-        write_atomically(&path(name), bytes).map_err(Error::write(&path(name)))
-    };
-    let line = |name: &str, bytes: &[u8]| format!("{:08x} {name}\n", crc32fast::hash(bytes));
-    let earlier = fs::read_to_string(path(CHECKSUMS)).unwrap_or_default();
+    let line = |name: &str, bytes: &[u8]| format!("{name} {:08x}\n", crc32fast::hash(bytes));
+    let source = |run: &Run| format!("run {} {}\n", run.name, sweep.scale.settings);
+    let mut written: String = sweep.runs().iter().map(source).collect();
+    let earlier = std::fs::read_to_string(path(WRITTEN)).unwrap_or_default();
+    let has_grown =
+        earlier.split_inclusive('\n').all(|old| !old.starts_with("run ") || written.contains(old));
 
-    let (mut checksums, mut warnings) = (String::new(), Vec::new());
-    let tables =
-        [("results.csv", runs_csv(sweep, results)), ("summary.csv", points_csv(sweep, results))];
-    for (name, new) in tables {
-        let (file, old) = (path(name), drive::read(&path(name)).ok());
-        if old.as_ref() != Some(&new) {
-            let loses_nothing = old.as_ref().is_some_and(|old| only_adds_columns(&new, old));
-            let old_line = old.map(|old| line(name, &old)).filter(|line| earlier.contains(line));
-            if let Err(cause) = drive::patiently(|| drive::check_free(&file)) {
+    let mut warnings = Vec::new();
+    for (name, bytes) in [
+        ("results.csv", runs_csv(sweep, results)),
+        ("summary.csv", points_csv(sweep, results)),
+        ("report.html", report(sweep, results, ratings).to_html().into()),
+    ] {
+        let file = path(name);
+        let _ = files::prepare(&file);
+        let kept = match drive::read(&file) {
+            Ok(old) if has_grown && earlier.contains(&line(name, &old)) => {
+                files::write_atomically(&file, &bytes).map(|()| None)
+            }
+            _ => files::write_keeping(&file, &bytes, "was edited, or is another sweep's"),
+        };
+        written += &line(name, &bytes);
+        match kept {
+            Err(awale_system::Error::Io { cause, .. }) if drive::is_held(&cause) => {
                 let file = file.display();
                 warnings.push(format!("cannot write {file}: {cause}; close it, and sweep again"));
-                checksums.extend(old_line);
-                continue;
             }
-            if file.exists() && old_line.is_none() && !loses_nothing {
-                warnings.push(KeptAside::copy(&file, "may have been edited")?.to_string());
-            }
-            write(name, &new)?;
+            kept => warnings.extend(kept?.map(|kept| kept.to_string())),
         }
-        checksums += &line(name, &new);
     }
-    write(CHECKSUMS, checksums.as_bytes())?;
-    write("report.html", report(sweep, results, baselines).to_html().as_bytes())?;
+    files::write_atomically(&path(WRITTEN), written.as_bytes())?;
     Ok(warnings)
-}
-
-/// True of a table of the first release, which had fewer columns and no checksum.
-fn only_adds_columns(new: &[u8], old: &[u8]) -> bool {
-    let [new, old] = [new, old].map(String::from_utf8_lossy);
-    let extends = |(new, old): (&str, &str)| new.starts_with(&format!("{old},"));
-    new.lines().count() == old.lines().count() && new.lines().zip(old.lines()).all(extends)
 }
 
 fn runs_csv(sweep: &Sweep, results: &Results) -> Vec<u8> {
@@ -83,10 +76,17 @@ fn points_csv(sweep: &Sweep, results: &Results) -> Vec<u8> {
             point.elo_max,
             point.elo_low,
             point.elo_high,
+            point.difference,
+            point.difference_low,
+            point.difference_high,
         ];
         point.labels().chain([point.seeds.to_string()]).chain(elos.map(elo_cell)).collect()
     });
-    grid_csv(sweep, "seeds elo_mean elo_sd elo_min elo_max elo_low elo_high", rows)
+    grid_csv(
+        sweep,
+        "seeds elo_mean elo_sd elo_min elo_max elo_low elo_high difference difference_low difference_high",
+        rows,
+    )
 }
 
 fn elo_cell(elo: Option<f64>) -> String {
@@ -99,7 +99,7 @@ fn grid_csv(sweep: &Sweep, columns: &str, rows: impl Iterator<Item = Vec<String>
     csv_bytes([heading].into_iter().chain(rows))
 }
 
-fn report(sweep: &Sweep, results: &Results, baselines: &[Rating]) -> Report {
+fn report(sweep: &Sweep, results: &Results, ratings: &Ratings) -> Report {
     let mut title = format!("Sweep {}", sweep.name);
     let failed = results.runs.iter().filter(|run| run.error.is_some()).count();
     if failed > 0 {
@@ -115,6 +115,11 @@ fn report(sweep: &Sweep, results: &Results, baselines: &[Rating]) -> Report {
     }
     for (point, curves) in results.points.iter().zip(curves) {
         report.add(&point.name, curves);
+        if let (Some(elo), Some(low), Some(high)) =
+            (point.difference, point.difference_low, point.difference_high)
+        {
+            report.add_difference(&point.name, elo, [low, high]);
+        }
         if let (2.., Some(mean), Some(low), Some(high)) =
             (point.seeds, point.elo_mean, point.elo_low, point.elo_high)
         {
@@ -125,7 +130,8 @@ fn report(sweep: &Sweep, results: &Results, baselines: &[Rating]) -> Report {
             );
         }
     }
-    for (name, rating) in sweep.scale.baseline_names().zip(baselines) {
+    for (player, name) in sweep.scale.baseline_names().enumerate() {
+        let rating = ratings.of(player);
         report.add_rating(name, rating.elo, rating.interval);
     }
     report

@@ -1,14 +1,15 @@
 //! The matches that put every model of a sweep on one scale.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use awale_arena::{Contender, Match, MatchResult, Rating, SearchOptions, Standings, load_model};
+use awale_arena::{Contender, Match, Ratings, SearchOptions, load_model};
 use awale_env::Rules;
 use awale_env::random::stream;
+use awale_train::Trainer;
 use rand::Rng;
 
 use crate::ledger::{Ledger, fingerprint};
@@ -17,6 +18,7 @@ use crate::{Error, Run};
 const MAX_BASELINES: usize = 32;
 
 /// The `[rating]` table of a sweep file.
+#[derive(Debug)]
 pub(crate) struct Settings {
     pub games: u64,
     pub simulations: u64,
@@ -38,6 +40,8 @@ pub(crate) struct Scale {
     simulations: u64,
     baselines: Vec<Contender>,
     rivals: usize,
+    /// As text, which tells one way of rating from another.
+    pub settings: String,
 }
 
 impl Scale {
@@ -53,7 +57,8 @@ impl Scale {
         };
         let baselines = settings.baselines.iter().map(load).collect::<Result<_, _>>();
         let baselines = baselines.map_err(|e| Error::Setup(format!("rating.baselines: {e}")))?;
-        Ok(Self { each, simulations: settings.simulations, baselines, rivals: settings.rivals })
+        let Settings { simulations, rivals, .. } = settings;
+        Ok(Self { each, simulations, baselines, rivals, settings: format!("{settings:?}") })
     }
 
     pub fn rules(&self) -> Rules {
@@ -64,12 +69,20 @@ impl Scale {
         self.baselines.iter().map(Contender::name)
     }
 
-    pub fn entrant(&self, run: &Run) -> Result<Contender, awale_arena::Error> {
-        let options = SearchOptions::simulations(self.simulations);
-        Contender::of_model(&run.name, load_model(&run.folder)?, &options)
+    /// The model that a run has trained, and whether another has been put in its file's place.
+    pub fn entrant(&self, run: &Run) -> Result<(Contender, bool), awale_arena::Error> {
+        let shown = load_model(&run.folder)?;
+        let last_checkpoint = || load_model(&run.last_checkpoint()?).ok();
+        let own = Trainer::stored_model(&run.folder)
+            .ok()
+            .flatten()
+            .or_else(last_checkpoint)
+            .filter(|own| *own != shown);
+        let (is_replaced, options) = (own.is_some(), SearchOptions::simulations(self.simulations));
+        Ok((Contender::of_model(&run.name, own.unwrap_or(shown), &options)?, is_replaced))
     }
 
-    /// The ratings of the baselines, and those of `models`. Matches that the ledger in `folder`
+    /// The ratings of the baselines and then of `models`. Matches that the ledger in `folder`
     /// holds are not played again.
     pub fn rate(
         &self,
@@ -77,7 +90,7 @@ impl Scale {
         folder: &Path,
         stop: &Arc<AtomicBool>,
         mut observe: impl FnMut(usize, usize),
-    ) -> Result<(Vec<Rating>, Vec<Rating>), Error> {
+    ) -> Result<Ratings, Error> {
         let players = [&self.baselines, models].concat();
         let identity = |player: &Contender| {
             fingerprint((player.name(), player.model().map(|model| model.to_bytes())))
@@ -85,31 +98,29 @@ impl Scale {
         let identities: Vec<u64> = players.iter().map(identity).collect();
         let pairings = pairings(self.baselines.len(), models.len(), self.rivals);
         let mut ledger = Ledger::open(folder)?;
-        let mut standings = Standings::new(players.iter().map(Contender::name));
+        let mut results = HashMap::new();
         for (played, &[a, b]) in pairings.iter().enumerate() {
             observe(played, pairings.len());
-            let mut settings = self.each.clone();
-            settings.seed = stream(0, &[a as u64, b as u64]).next_u64();
+            let seed = stream(0, &[a as u64, b as u64]).next_u64();
+            let settings = Match { seed, stop: Arc::clone(stop), ..self.each.clone() };
             // Stored ledgers have the simulations in their keys in this form.
             let search = format!("sims={}", self.simulations);
             let terms = (settings.rules, settings.games, settings.seed, search);
             let key = fingerprint((identities[a], identities[b], terms));
-            let mut result = MatchResult::default();
-            if let Some(pairs) = ledger.get(key, settings.games.div_ceil(2)) {
-                result.pentanomial = pairs;
-            } else {
-                let go_on = |_: &_| ControlFlow::Continue(());
-                result = settings.play_until(&players[a], &players[b], stop, go_on)?;
-                if stop.load(Ordering::Relaxed) {
+            let mut pairs = ledger.get(key, settings.games.div_ceil(2));
+            if pairs.is_none() {
+                let result =
+                    settings.play(&players[a], &players[b], |_| ControlFlow::Continue(()))?;
+                if settings.is_stopped() {
                     return Err(Error::Interrupted);
                 }
-                ledger.add(key, result.pentanomial)?;
+                ledger.add(key, *pairs.insert(result.pentanomial))?;
             }
-            standings.insert(a, b, result);
+            results.extend(
+                pairs.into_iter().flat_map(|pairs| [([a, b], pairs), ([b, a], pairs.reversed())]),
+            );
         }
-        let mut baselines = standings.ratings(0);
-        let models = baselines.split_off(self.baselines.len());
-        Ok((baselines, models))
+        Ok(Ratings::fit(players.len(), 0, |a, b| results.get(&[a, b]).copied().unwrap_or_default()))
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use awale_arena::Rating;
+use awale_arena::Ratings;
 use serde::Serialize;
 
 use crate::Sweep;
 use crate::grid::label;
+use crate::seeds::Seeds;
 
 /// The ratings of a sweep's runs, and their spread over the seeds of each point.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Results {
     /// The rules of the rating games.
     pub rules: String,
@@ -27,7 +27,6 @@ pub struct Results {
 
 /// One point of the grid. Its figures are over the seeds that finished.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct PointResult {
     /// Its values, as in `search.simulations=16`.
     pub name: String,
@@ -43,16 +42,21 @@ pub struct PointResult {
     pub elo_min: Option<f64>,
     /// The highest.
     pub elo_max: Option<f64>,
-    /// The low end of the mean's 95% interval: Student's t over the seeds, but no narrower than
-    /// their rating games allow. A lone seed has only the latter, without the chance in training.
+    /// The low end of the mean's 95% interval: Student's t over the seeds, and the error of their
+    /// rating games. A lone seed has only the latter, without the chance in training.
     pub elo_low: Option<f64>,
     /// The high end.
     pub elo_high: Option<f64>,
+    /// Its mean less that of the grid's first point.
+    pub difference: Option<f64>,
+    /// The low end of that difference's 95% interval, which has none of the anchor's error.
+    pub difference_low: Option<f64>,
+    /// The high end.
+    pub difference_high: Option<f64>,
 }
 
 /// One run. It has either a rating or an error.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct RunResult {
     /// The name of its point.
     pub point: String,
@@ -77,15 +81,18 @@ pub struct RunResult {
 }
 
 impl Results {
+    /// Each run's outcome is its number among the players of `ratings`, or why it failed.
     pub(crate) fn new(
         sweep: &Sweep,
-        outcomes: impl Iterator<Item = Result<Rating, String>>,
+        outcomes: impl Iterator<Item = Result<usize, String>>,
+        ratings: &Ratings,
     ) -> Self {
-        let mut ratings = vec![Vec::new(); sweep.points.len()];
+        let mut seeds = vec![Seeds::default(); sweep.points.len()];
         let runs = sweep.runs().iter().zip(outcomes).map(|(run, outcome)| {
-            let (metrics, rating) = (run.metrics(), outcome.as_ref().ok().copied());
+            let (metrics, rating) =
+                (run.metrics(), outcome.as_ref().ok().map(|&player| ratings.of(player)));
             let last = |column| metrics.last(column).unwrap_or_default();
-            ratings[run.point].extend(rating);
+            seeds[run.point].0.extend(outcome.clone().ok().zip(rating.map(|rating| rating.elo)));
             RunResult {
                 point: sweep.points[run.point].name.clone(),
                 seed: run.seed,
@@ -100,9 +107,25 @@ impl Results {
             }
         });
         let runs = runs.collect();
-        let points = sweep.points.iter().zip(&ratings).map(|(point, ratings)| {
+        let points = sweep.points.iter().zip(&seeds).map(|(point, own)| {
             let values = sweep.keys.iter().cloned().zip(point.values.iter().cloned()).collect();
-            PointResult::new(point.name.clone(), values, ratings)
+            let ([elo_mean, elo_low, elo_high], elos) =
+                (own.mean(ratings), || own.0.iter().map(|&(_, elo)| elo));
+            let [difference, difference_low, difference_high] = own.over(&seeds[0], ratings);
+            PointResult {
+                name: point.name.clone(),
+                values,
+                seeds: own.0.len(),
+                elo_mean,
+                elo_sd: own.deviation(),
+                elo_min: elos().reduce(f64::min),
+                elo_max: elos().reduce(f64::max),
+                elo_low,
+                elo_high,
+                difference,
+                difference_low,
+                difference_high,
+            }
         });
         Self {
             rules: sweep.scale.rules().to_string(),
@@ -115,38 +138,7 @@ impl Results {
 }
 
 impl PointResult {
-    fn new(name: String, values: BTreeMap<String, toml::Value>, ratings: &[Rating]) -> Self {
-        let elos: Vec<f64> = ratings.iter().map(|rating| rating.elo).collect();
-        let seeds = elos.len();
-        let mean = elos.iter().sum::<f64>() / seeds as f64;
-        let squares: f64 = elos.iter().map(|elo| (elo - mean).powi(2)).sum();
-        let elo_sd = (seeds > 1).then(|| (squares / (seeds - 1) as f64).sqrt());
-        let of_seeds = elo_sd.map_or(0.0, |sd| student_t(seeds - 1) * sd / (seeds as f64).sqrt());
-        // A few seeds can agree by luck, or because they all swept the same baseline.
-        let own_margins = ratings.iter().map(|rating| rating.interval[1] - rating.elo);
-        let of_games = own_margins.fold(0.0, f64::hypot) / seeds as f64;
-        let margin = (seeds > 0).then_some(of_seeds.max(of_games));
-        Self {
-            name,
-            values,
-            seeds,
-            elo_mean: (seeds > 0).then_some(mean),
-            elo_sd,
-            elo_min: elos.iter().copied().reduce(f64::min),
-            elo_max: elos.iter().copied().reduce(f64::max),
-            elo_low: margin.map(|margin| mean - margin),
-            elo_high: margin.map(|margin| mean + margin),
-        }
-    }
-
     pub(crate) fn labels(&self) -> impl Iterator<Item = String> {
         self.values.values().map(label)
     }
-}
-
-/// The standard errors on each side of a 95% interval, with so many degrees of freedom.
-fn student_t(degrees: usize) -> f64 {
-    // The series is within 0.5% of the quantile from five degrees up.
-    let series = 1.96 + 2.4 / degrees as f64 + 3.0 / (degrees as f64).powi(2);
-    [12.706, 4.303, 3.182, 2.776].get(degrees - 1).copied().unwrap_or(series)
 }

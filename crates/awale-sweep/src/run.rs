@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use awale_run::{MetricsTable, Plan, RunFolder};
-use awale_train::{Config, Event, Metrics, Trainer};
+use awale_train::{Config, Event, Trainer};
 
 use crate::Error;
 
@@ -23,6 +23,8 @@ pub struct Run {
     pub(crate) seed: u64,
     pub(crate) folder: PathBuf,
     pub(crate) config: Config,
+    /// What its folder's model was trained with when the sweep opened, if there was one.
+    pub(crate) stored: Option<Config>,
 }
 
 impl Run {
@@ -52,13 +54,19 @@ impl Run {
 
     /// Empty if they cannot be read.
     pub(crate) fn metrics(&self) -> MetricsTable {
-        RunFolder::new(&self.folder).read_metrics().unwrap_or_default()
+        RunFolder::new(&self.folder).read_log().unwrap_or_default()
+    }
+
+    /// That of its last iteration, if it is there.
+    pub(crate) fn last_checkpoint(&self) -> Option<PathBuf> {
+        let (iteration, file) = RunFolder::new(&self.folder).checkpoints().ok()?.pop()?;
+        (Some(iteration as f64) == self.metrics().last("iteration")).then_some(file)
     }
 
     /// Why a run that has trained without an error is not done, and what mends that.
     pub(crate) fn why_not_done(&self) -> String {
         let folder = RunFolder::new(&self.folder);
-        match folder.read_metrics() {
+        match folder.read_log() {
             Err(error) if folder.metrics().exists() => error.to_string(),
             _ => self.with_fresh_start("its model or its metrics are incomplete"),
         }
@@ -77,21 +85,14 @@ impl Run {
         format!("{problem}; delete {} to train it afresh", self.folder.display())
     }
 
-    /// What its folder's model was trained with, if there is one.
-    pub(crate) fn stored_config(&self) -> Option<Config> {
-        // A damaged folder is this run's failure, and not the sweep's.
-        let stored = Trainer::stored_config(&self.folder).ok().flatten();
-        stored.filter(|_| RunFolder::new(&self.folder).model().exists())
-    }
-
     /// Refuses a folder that was trained under other settings, and so would not compare with the
     /// others. Only a larger budget is allowed.
     pub(crate) fn check_folder(&self) -> Result<(), Error> {
-        let Some(stored) = self.stored_config() else { return Ok(()) };
+        let Some(stored) = &self.stored else { return Ok(()) };
         let budget = |config: &Config| config.max_seconds().unwrap_or(f64::INFINITY);
         let may_differ = |key: &str| match key {
             "iterations" => self.config.iterations() > stored.iterations(),
-            "max_seconds" => budget(&self.config) > budget(&stored),
+            "max_seconds" => budget(&self.config) > budget(stored),
             // The model that it starts from decides these.
             "network.hidden" | "network.lookahead" => {
                 stored.get("network.start_from").is_some_and(|name| name != "\"\"")
@@ -119,21 +120,6 @@ pub fn advance(
     folder: &Path,
     turn: Option<Duration>,
     stop: &AtomicBool,
-    mut observe: impl FnMut(&Metrics),
-) -> Result<(), awale_train::Error> {
-    advance_with_events(config, folder, turn, stop, |event| {
-        if let Event::Iteration(metrics) = event {
-            observe(metrics);
-        }
-    })
-}
-
-/// The same as [`advance`], and `observe` also gets each warning as it comes.
-pub fn advance_with_events(
-    config: &Config,
-    folder: &Path,
-    turn: Option<Duration>,
-    stop: &AtomicBool,
     mut observe: impl FnMut(Event<'_>),
 ) -> Result<(), awale_train::Error> {
     let (mut trainer, plan) = (Trainer::resume(config.clone(), folder)?, plan(config));
@@ -148,7 +134,7 @@ pub fn advance_with_events(
                 halt.fetch_or(stop.load(Ordering::Relaxed), Ordering::Relaxed);
             }
         });
-        trainer.run_with_events(halt, |event| {
+        trainer.run(halt, |event| {
             observe(event);
             let Event::Iteration(metrics) = event else { return };
             let spent =

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use awale_run::{RunFolder, files};
-use awale_train::{Config, Metrics, read_toml};
+use awale_run::{RunFolder, SWEEP_LOCK};
+use awale_system::{files, toml_file};
+use awale_train::{Config, Metrics};
 
 use crate::file::SweepFile;
 use crate::grid::{self, Point};
 use crate::rating::Scale;
-use crate::{Error, Results, Run, advance_with_events, outputs};
+use crate::{Error, Results, Run, advance, outputs};
 
 const DEFAULT_BASE: &str = "quick";
 
@@ -22,7 +23,6 @@ pub type Failures = BTreeMap<usize, String>;
 
 /// What has just happened to a run.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Event<'a> {
     /// It starts or resumes.
     Started,
@@ -51,15 +51,15 @@ impl Sweep {
     /// The most runs in a sweep.
     pub const MAX_RUNS: usize = 1000;
 
-    /// Reads a sweep file and checks every run's config. `built_in` is as for [`Config::load`].
+    /// Reads a sweep file and checks every run's config.
     /// The folder is `runs/` and the file's name, unless `out` is given.
-    pub fn open(path: &Path, built_in: &[(&str, &str)], out: Option<&Path>) -> Result<Self, Error> {
+    pub fn open(path: &Path, out: Option<&Path>) -> Result<Self, Error> {
         let name = path.file_stem().unwrap_or_default();
         let folder = out.map_or_else(|| Path::new("runs").join(name), Path::to_owned);
-        let text = read_toml(path)?;
+        let text = toml_file::read(path)?;
         let plan = || -> Result<_, Error> {
             let file = SweepFile::parse(&text)?;
-            let base = load_base(file.base.as_deref().unwrap_or(DEFAULT_BASE), path, built_in)?;
+            let base = load_base(file.base.as_deref().unwrap_or(DEFAULT_BASE), path)?;
             let (points, mut runs) = grid::expand(&file, &base, &folder)?;
             keep_first_values(&mut runs);
             let scale = Scale::new(file.rating, *runs[0].config.rules())?;
@@ -143,31 +143,39 @@ impl Sweep {
             None => self.scale.entrant(run).map_err(|error| run.with_mend_for_model(error)),
         };
         let entrants: Vec<_> = self.runs.iter().enumerate().map(entrant).collect();
-        let models: Vec<_> = entrants.iter().flatten().cloned().collect();
-        let (baselines, ratings) = self.scale.rate(&models, &self.folder, stop, observe)?;
-        let mut ratings = ratings.into_iter();
-        let outcomes = entrants
-            .into_iter()
-            .map(|entrant| entrant.map(|_| ratings.next().expect("a rating for each model")));
-        let mut results = Results::new(self, outcomes);
-        results.warnings = outputs::write(self, &results, &baselines)?;
+        let models: Vec<_> = entrants.iter().flatten().map(|(model, _)| model.clone()).collect();
+        let ratings = self.scale.rate(&models, &self.folder, stop, observe)?;
+        let replaced =
+            self.runs.iter().zip(&entrants).filter(|(_, entrant)| matches!(entrant, Ok((_, true))));
+        let warning = |(run, _): (&Run, _)| {
+            format!(
+                "{} is not the model that its run trained, so the run's own is rated",
+                RunFolder::new(&run.folder).model().display()
+            )
+        };
+        let warnings = Vec::from_iter(replaced.map(warning));
+        let mut players = self.scale.baseline_names().count()..;
+        let outcomes =
+            entrants.into_iter().map(|entrant| entrant.map(|_| players.next().expect("a number")));
+        let mut results = Results::new(self, outcomes, &ratings);
+        results.warnings = [warnings, outputs::write(self, &results, &ratings)?].concat();
         Ok(results)
     }
 }
 
 /// A file beside the sweep file, or else a built-in config.
-fn load_base(base: &str, sweep: &Path, built_in: &[(&str, &str)]) -> Result<Config, Error> {
+fn load_base(base: &str, sweep: &Path) -> Result<Config, Error> {
     let beside = sweep.with_file_name(base);
     if base.contains(['/', '\\', '.']) || beside.is_file() {
-        return Ok(Config::load(&beside, &[])?);
+        return Ok(Config::load(&beside)?);
     }
-    Ok(Config::named(base, built_in)?)
+    Ok(Config::named(base)?)
 }
 
 /// Has a sweep that began before networks looked ahead go on with the values that the defaults and
 /// its base then had, so that its runs still compare.
 fn keep_first_values(runs: &mut [Run]) {
-    let stored = |run: &Run| Some((run.config.clone(), run.stored_config()?));
+    let stored = |run: &Run| Some((run.config.clone(), run.stored.clone()?));
     let is_older = |(now, then): &(Config, Config)| {
         let plies = |config: &Config| config.get("network.lookahead");
         plies(then).as_deref() == Some("0") && plies(now) != plies(&now.clone().continuing(then))
@@ -175,8 +183,8 @@ fn keep_first_values(runs: &mut [Run]) {
     let begun: Vec<_> = runs.iter().filter_map(stored).filter(is_older).collect();
     for run in runs.iter_mut().filter(|_| !begun.is_empty()) {
         let asked = run.config.clone();
-        run.config = match run.stored_config() {
-            Some(then) => asked.continuing(&then),
+        run.config = match &run.stored {
+            Some(then) => asked.continuing(then),
             None => begun.iter().fold(asked, |config, (now, then)| config.beside(now, then)),
         };
     }
@@ -186,7 +194,7 @@ fn claim(folder: &Path) -> Result<File, Error> {
     if RunFolder::new(folder).holds_run() {
         return Err(Error::SingleRun(folder.to_owned()));
     }
-    Ok(files::lock(folder, &folder.join(".lock"), "sweep")?)
+    Ok(files::lock(folder, &folder.join(SWEEP_LOCK), "sweep")?)
 }
 
 /// Trains one run to its end. Not even a panic in it stops the others.
@@ -201,10 +209,8 @@ fn attempt(
     let report = |event: awale_train::Event<'_>| match event {
         awale_train::Event::Iteration(metrics) => observe(run, Event::Iteration(metrics)),
         awale_train::Event::Warning(warning) => observe(run, Event::Warning(warning)),
-        _ => {}
     };
-    let train =
-        || pool.install(|| advance_with_events(&run.config, &run.folder, None, stop, report));
+    let train = || pool.install(|| advance(&run.config, &run.folder, None, stop, report));
     let trained = catch_unwind(AssertUnwindSafe(train)).map_err(|_| "the trainer crashed")?;
     trained.map_err(|error| error.to_string())
 }

@@ -4,7 +4,6 @@ use crate::{Bounds, Table};
 
 /// What a table knows of the boards with one number of seeds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Census {
     /// The seeds on each board.
     pub seeds: u8,

@@ -5,7 +5,6 @@ use awale_env::Rules;
 
 /// Why a table could not be solved or used.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The system refused to read or write a file.
     #[error("cannot {action} the table {}: {cause}", path.display())]

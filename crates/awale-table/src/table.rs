@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use awale_env::{Position, Rules};
-use awale_run::drive;
+use awale_system::drive;
 use memmap2::Mmap;
 
 use crate::entry::Entry;

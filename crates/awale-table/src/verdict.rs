@@ -10,7 +10,6 @@ use crate::claim::Claim;
 
 /// Proven limits on the result of a move, for the player who makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Verdict {
     /// The player can make sure of this.
     pub at_least: Outcome,

@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 
 use awale_arena::Contender;
 use awale_env::random::stream;
-use awale_env::{Game, VecEnv};
-use awale_net::{Network, Simd};
+use awale_env::{Game, Simd, VecEnv};
+use awale_net::Network;
 use awale_search::{BatchEvaluator, Evaluation, Minimax};
 use serde::Serialize;
 
 use crate::games::Count;
 use crate::learner::{Learner, Moments};
 use crate::self_play::games_at_once;
-use crate::{BUILT_IN_CONFIGS, Config, Error, GameSource, SelfPlay};
+use crate::{Config, Error, GameSource, SelfPlay};
 
 const CONFIG: &str = "rules = 'abapa'\nnetwork.hidden = [128, 64]\nsearch.simulations = 32";
 const ENV_BATCH: usize = 4096;
@@ -26,7 +26,6 @@ const TIMINGS: u32 = 3;
 
 /// Rates a second of wall-clock time, for all the threads together.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Figures {
     /// Random legal moves through batches of 4096, with observations, cycles and resets.
     pub env_steps_per_s: f64,
@@ -75,7 +74,7 @@ pub fn measure(time: Duration) -> Result<Figures, Error> {
     };
     let selfplay_sims_per_s = simulations(&self_play, &model)?;
     let shipped = Contender::load("builtin")?.model_for(&rules).expect("`builtin` has a model");
-    let abapa = Config::named("abapa", BUILT_IN_CONFIGS)?;
+    let abapa = Config::named("abapa")?;
     let trained_selfplay_sims_per_s = simulations(&SelfPlay::new(&abapa)?, &shipped)?;
 
     let positions: Vec<_> = samples.iter().map(|sample| sample.position()).collect();

@@ -1,9 +1,7 @@
-use std::io;
 use std::path::{Path, PathBuf};
 
 /// Why training could not start or go on.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// A config that is malformed, or that this machine cannot run.
     #[error("{0}")]
@@ -11,16 +9,16 @@ pub enum Error {
     /// Bytes that are not games.
     #[error("{0}")]
     Run(String),
-    /// A file that could not be read or written.
-    #[error("cannot {action} {}: {cause}", path.display())]
-    #[non_exhaustive]
-    Io {
-        /// What was tried, such as `write`.
-        action: &'static str,
-        /// The file or folder.
+    /// A file that could not be read or written, or a folder that is in use.
+    #[error(transparent)]
+    File(#[from] awale_system::Error),
+    /// A file of `learner.data` that cannot be learnt from.
+    #[error("cannot learn from {}: {problem}", path.display())]
+    Data {
+        /// The file.
         path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
+        /// What is wrong with it.
+        problem: String,
     },
     /// The loss has exploded, or a weight is no longer a finite number.
     #[error(
@@ -37,12 +35,11 @@ pub enum Error {
     /// A source of games from outside this crate failed.
     #[error(transparent)]
     Source(Box<dyn std::error::Error + Send + Sync>),
-    /// A folder that is in use, or does not hold what was asked for.
+    /// A folder that does not hold what was asked for.
     #[error(transparent)]
     Folder(awale_run::Error),
     /// A file that a run resumes from is not as it was written.
     #[error("cannot resume from {}, which is damaged or too new: {problem}", path.display())]
-    #[non_exhaustive]
     Damaged {
         /// The file.
         path: PathBuf,
@@ -64,7 +61,6 @@ pub enum Error {
     FixedKeys(Vec<[String; 3]>),
     /// An unfinished run was to end before the iteration that it has reached.
     #[error("cannot lower `iterations` to {wanted}: the run has done {done} of its {planned}")]
-    #[non_exhaustive]
     FewerIterations {
         /// The new number.
         wanted: u64,
@@ -78,7 +74,6 @@ pub enum Error {
         "`max_seconds` is the whole length of a timed run, and this one has had {spent} s: give \
          more than that, not {wanted}"
     )]
-    #[non_exhaustive]
     FewerSeconds {
         /// The new length.
         wanted: f64,
@@ -93,11 +88,6 @@ fn listed(changes: &[[String; 3]]) -> String {
 }
 
 impl Error {
-    /// For `map_err`: names the file that an I/O error is about.
-    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Io { action, path: path.to_owned(), cause }
-    }
-
     /// For `map_err`: names the file that cannot be resumed from.
     pub(crate) fn damaged<P: ToString>(path: &Path) -> impl FnOnce(P) -> Self {
         move |problem| Self::Damaged { path: path.to_owned(), problem: problem.to_string() }
@@ -107,14 +97,14 @@ impl Error {
 impl From<awale_run::Error> for Error {
     fn from(error: awale_run::Error) -> Self {
         match error {
-            awale_run::Error::Io { action, path, cause, .. } => Self::Io { action, path, cause },
+            awale_run::Error::System(error) => Self::File(error),
             other => Self::Folder(other),
         }
     }
 }
 
-impl From<awale_run::toml_file::Problem> for Error {
-    fn from(problem: awale_run::toml_file::Problem) -> Self {
+impl From<awale_system::toml_file::Problem> for Error {
+    fn from(problem: awale_system::toml_file::Problem) -> Self {
         Self::Config(problem.to_string())
     }
 }

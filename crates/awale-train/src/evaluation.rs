@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use awale_arena::accuracy::TestSet;
 use awale_arena::{Contender, Match, SearchOptions};
@@ -42,8 +42,9 @@ impl Evaluation {
         }
         let positions = config.settings.table_positions as usize;
         let table = table.filter(|_| positions > 0);
-        let endgames =
-            table.map(|table| TestSet::draw(table, positions, TestSet::DEFAULT_SEED, |_| ()));
+        let endgames = table.map(|table| {
+            TestSet::draw(table, positions, TestSet::DEFAULT_SEED, &AtomicBool::default(), |_| ())
+        });
         let options = SearchOptions::simulations(config.settings.evaluation_simulations);
         Ok(Self { settings, opponents, endgames: endgames.transpose()?, options })
     }
@@ -65,17 +66,17 @@ impl Evaluation {
     ) -> Result<(), Error> {
         let agent = Contender::of_model("agent", model.clone(), &self.options)?;
         let mut estimates = Vec::new();
+        let settings = Match { stop: Arc::clone(stop), ..self.settings.clone() };
         for opponent in &self.opponents {
-            let result =
-                self.settings.play_until(&agent, opponent, stop, |_| ControlFlow::Continue(()))?;
-            if stop.load(Ordering::Relaxed) {
-                return Err(Error::Interrupted);
-            }
+            let result = settings.play(&agent, opponent, |_| ControlFlow::Continue(()))?;
             estimates.push((result.pentanomial.score(), result.pentanomial.score_interval()));
         }
         if let Some(endgames) = &self.endgames {
-            let tally = endgames.score(&agent, || ())?.overall;
+            let tally = endgames.score(&agent, stop, || ())?.overall;
             estimates.push((tally.accuracy(), tally.interval()));
+        }
+        if settings.is_stopped() {
+            return Err(Error::Interrupted);
         }
         let values = estimates.into_iter().flat_map(|(mean, [low, high])| [mean, low, high]);
         self.columns().zip(values).for_each(|(column, value)| metrics.push(column, value));

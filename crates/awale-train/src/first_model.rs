@@ -2,7 +2,7 @@
 
 use awale_arena::Contender;
 use awale_env::random::stream;
-use awale_net::{Model, Shape};
+use awale_net::Model;
 
 use crate::{Config, Error, streams};
 
@@ -21,10 +21,11 @@ pub(crate) fn borrowed_model(config: &Config) -> Result<Option<Model>, Error> {
     let contender = Contender::load(name).map_err(|error| refuse(error.to_string()))?;
     let model =
         contender.model_for(&rules).ok_or_else(|| refuse(format!("`{name}` has no model")))?;
-    Model::new(Shape { rules, ..model.shape().clone() }, model.layers().to_vec()).map(Some).map_err(
-        |_| {
-            let [its, ours] = [model.rules(), &rules].map(|rules| rules.seeds_per_pit());
-            refuse(format!("`{name}` is for {its} seeds a pit, and these rules have {ours}"))
-        },
-    )
+    let [its, ours] = [model.rules(), &rules].map(|rules| rules.seeds_per_pit());
+    if its != ours {
+        return Err(refuse(format!(
+            "`{name}` is for {its} seeds a pit, and these rules have {ours}"
+        )));
+    }
+    Ok(Some(model.under(&rules)))
 }

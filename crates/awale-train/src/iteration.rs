@@ -67,8 +67,10 @@ impl<'a> Training<'a> {
     pub fn iterate(&mut self, stop: &AtomicBool) -> Result<Snapshot, Error> {
         self.progress.iteration += 1;
         let mut rounds = Vec::new();
-        if self.progress.rounds == 0 {
-            let games = play(self.source, &self.model, self.settings(), &self.progress, stop)?;
+        if self.progress.rounds == 0
+            && let Some(games) =
+                play(self.source, &self.model, self.settings(), &self.progress, stop)?
+        {
             self.remember(&games);
             rounds.push(games);
         }
@@ -91,9 +93,12 @@ impl<'a> Training<'a> {
             || play(self.source, model, settings, progress, stop),
         );
         let ((losses, samples_per_s, (model, moments)), games) = (learnt?, games?);
-        let sims_per_s = games.count(Count::Simulations) as f64 / began.elapsed().as_secs_f64();
+        let seconds = began.elapsed().as_secs_f64();
 
-        self.remember(&games);
+        match &games {
+            Some(games) => self.remember(games),
+            None => self.progress.samples += self.replay.fresh(self.settings()) as u64,
+        }
         self.model = model.clone();
         // Rounded up, so that even the briefest iteration counts.
         let spent = self.began.elapsed().as_nanos().div_ceil(1_000_000) as u64;
@@ -103,10 +108,12 @@ impl<'a> Training<'a> {
         metrics.push_progress(&self.progress);
         metrics.push("learning_rate", rate);
         metrics.push_losses(model.shape().heads, &losses);
-        metrics.push_games(&games);
-        metrics.push("sims_per_s", sims_per_s.round());
+        if let Some(games) = &games {
+            metrics.push_games(games);
+            metrics.push("sims_per_s", (games.count(Count::Simulations) as f64 / seconds).round());
+        }
         metrics.push("train_samples_per_s", samples_per_s.round());
-        rounds.push(games);
+        rounds.extend(games);
         Ok(Snapshot {
             progress: self.progress,
             model,
@@ -124,7 +131,7 @@ impl<'a> Training<'a> {
         progress.rounds += 1;
         progress.games += games.len();
         progress.samples += games.samples.len() as u64;
-        let size = Replay::size(&self.config.settings, progress.samples, games.samples.len());
+        let size = replay.size(&self.config.settings, progress.samples, games.samples.len());
         replay.push(&games.samples, size);
         (progress.window_rounds, progress.window_samples) =
             (replay.rounds() as u64, replay.len() as u64);
@@ -137,14 +144,14 @@ fn play(
     settings: &Settings,
     progress: &Progress,
     stop: &AtomicBool,
-) -> Result<Games, Error> {
-    let wanted = settings.games;
+) -> Result<Option<Games>, Error> {
+    let wanted @ 1.. = settings.games else { return Ok(None) };
     let games = source.play(model, progress.games..progress.games + wanted, stop)?;
     if games.len() != wanted || games.samples.is_empty() {
         let problem = format!("the source of games gave {} of the {wanted} asked for", games.len());
         return Err(Error::Source(problem.into()));
     }
-    Ok(games)
+    Ok(Some(games))
 }
 
 /// Makes an iteration's steps, and gives their mean losses and the samples that they took.
@@ -157,7 +164,7 @@ fn learn(
     stop: &AtomicBool,
 ) -> Result<(Losses, f64), Error> {
     let size = settings.batch_size as usize;
-    let steps = (replay.newest() as f64 * settings.reuse / size as f64).ceil();
+    let steps = (replay.fresh(settings) as f64 * settings.reuse / size as f64).ceil();
     let rng = &mut stream(settings.seed, &[streams::BATCHES, iteration]);
     let (mut batch, mut next, mut losses) = (Vec::new(), Vec::new(), Losses::default());
     replay.draw(size, rng, &mut batch);

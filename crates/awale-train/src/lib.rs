@@ -6,7 +6,7 @@
 //! let config = Config::parse("iterations = 2\nself_play.games = 8\nevaluation.every = 0")?;
 //! let folder = tempfile::tempdir()?;
 //! let mut trainer = Trainer::start(config, folder.path())?;
-//! let stop = trainer.run(&Default::default(), |metrics| println!("{metrics:?}"))?;
+//! let stop = trainer.run(&Default::default(), |event| println!("{event:?}"))?;
 //! assert_eq!(stop, Stop::Finished);
 //! assert!(folder.path().join("model.safetensors").exists());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -15,6 +15,7 @@
 pub mod bench;
 mod changes;
 mod config;
+mod data;
 mod dead_units;
 mod error;
 mod evaluation;
@@ -34,13 +35,11 @@ mod store;
 mod trainer;
 mod training_loop;
 
-pub use config::{BUILT_IN_CONFIGS, Config, read_toml};
+pub use config::Config;
 pub use error::Error;
 pub use games::Games;
 pub use metrics::Metrics;
-#[doc(hidden)]
-pub use self_play::{Column, Numbers};
-pub use self_play::{GameSource, Progress, Row, SelfPlay};
+pub use self_play::{Column, GameSource, Numbers, Progress, Row, SelfPlay};
 pub use trainer::{Event, Stop, Trainer};
 
 /// Reads a run's state file, and checks that it comes back from its own bytes.
@@ -58,4 +57,5 @@ mod streams {
     pub const BATCHES: u64 = 2;
     pub const EVALUATION: u64 = 3;
     pub const RATING: u64 = 4;
+    pub const DATA: u64 = 5;
 }

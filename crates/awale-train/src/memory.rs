@@ -1,6 +1,6 @@
 //! Refuses a config that would not fit in memory, before any work starts.
 
-use awale_run::Memory;
+use awale_system::Memory;
 
 use crate::config::DeviceKind;
 use crate::learner::shards_of;
@@ -11,15 +11,29 @@ use crate::{Config, Error};
 /// Plies in a game between good players, for each seed in it, rounded up.
 pub(crate) const PLIES_PER_SEED: f64 = 3.0;
 /// A node of the search tree, and the most that one tree holds.
-pub(crate) const NODE_BYTES: f64 = 160.0;
+pub(crate) const NODE_BYTES: f64 = 192.0;
 pub(crate) const MOST_NODES: f64 = 1e6;
+
+impl Config {
+    /// About the most bytes that a run takes, on so many threads, and that its self-play alone does.
+    pub fn memory(&self, threads: usize) -> [u64; 2] {
+        let needs = needs(self, threads);
+        let of_games = needs
+            .iter()
+            .filter(|(_, key)| !key.starts_with("replay") && !key.starts_with("learner"));
+        [
+            needs.iter().map(|need| need.0).sum::<f64>() as u64,
+            of_games.map(|need| need.0).sum::<f64>() as u64,
+        ]
+    }
+}
 
 pub(crate) fn check(config: &Config) -> Result<(), Error> {
     check_against(config, Memory::of_this_process().total as f64)
 }
 
 fn check_against(config: &Config, memory: f64) -> Result<(), Error> {
-    let needs = needs(config);
+    let needs = needs(config, rayon::current_num_threads());
     let total: f64 = needs.iter().map(|(bytes, _)| bytes).sum();
     if total <= memory {
         return Ok(());
@@ -33,7 +47,7 @@ fn check_against(config: &Config, memory: f64) -> Result<(), Error> {
 }
 
 /// Estimates in bytes, each with the key that drives it.
-fn needs(config: &Config) -> [(f64, &'static str); 5] {
+fn needs(config: &Config, threads: usize) -> [(f64, &'static str); 5] {
     let settings = &config.settings;
     let shapes = config.shape().layers().expect("the widths were checked");
     let sizes = || shapes.iter().map(|[inputs, outputs]| (inputs + 1) * outputs);
@@ -49,10 +63,12 @@ fn needs(config: &Config) -> [(f64, &'static str); 5] {
     let sample = size_of::<Sample>() as f64;
     let round = settings.games as f64 * PLIES_PER_SEED * f64::from(config.rules().total_seeds());
     let window = (round * (settings.iterations + 1) as f64 * settings.window_fraction).max(round);
-    let trees = (rayon::current_num_threads() * games_at_once(settings.simulations)) as f64;
+    // No file holds more positions than bytes.
+    let data: u64 = settings.data.iter().flat_map(std::fs::metadata).map(|file| file.len()).sum();
+    let trees = (threads * games_at_once(settings.simulations)) as f64;
     let nodes = (4.0 * settings.simulations as f64).min(MOST_NODES);
     [
-        (window.min(settings.max_samples as f64) * sample, "replay.max_samples"),
+        ((window + data as f64).min(settings.max_samples as f64) * sample, "replay.max_samples"),
         // A round is held in parts, whole, and as the bytes of its file.
         (3.0 * round * sample, "self_play.games"),
         (4.0 * weights as f64, "network.hidden"),

@@ -6,9 +6,9 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use awale_arena::{Contender, Match, MatchResult, Pentanomial, Rating, SearchOptions, Standings};
+use awale_arena::{Contender, Match, Pentanomial, Rating, Ratings, SearchOptions};
 use awale_env::random::stream;
 use awale_net::Model;
 use awale_run::RATING_ANCHOR;
@@ -95,15 +95,15 @@ impl History {
         load: impl Fn(Saved) -> Result<Model, Error>,
         stop: &Arc<AtomicBool>,
     ) -> Result<Option<[(&'static str, f64); 3]>, Error> {
-        let is_milestone = self.is_milestone(progress.games, is_evaluated);
+        let is_milestone = self.is_milestone(progress.effort(), is_evaluated);
         if config.settings.evaluate_every == 0 || !(is_evaluated || is_milestone) {
             return Ok(None);
         }
         let bare = |model| Contender::of_model("self", model, &SearchOptions::simulations(0));
         let (agent, rivals) = (bare(model.clone())?, self.rivals());
-        let games = self.budget(&config.settings, progress.games, is_milestone);
+        let games = self.budget(&config.settings, progress.effort(), is_milestone);
         let each = games.div_ceil(rivals.len() as u64).max(FEWEST_GAMES_EACH);
-        let mut settings = Match::new(*config.rules(), each);
+        let mut settings = Match { stop: Arc::clone(stop), ..Match::new(*config.rules(), each) };
         let mut meetings = Vec::new();
         for rival in rivals {
             let opponent = match rival.checked_sub(1) {
@@ -113,12 +113,11 @@ impl History {
             // Each match has its own openings, so that their errors are independent.
             let path = [streams::RATING, progress.iteration, rival as u64];
             settings.seed = stream(config.settings.seed, &path).next_u64();
-            let result =
-                settings.play_until(&agent, &opponent, stop, |_| ControlFlow::Continue(()))?;
-            if stop.load(Ordering::Relaxed) {
+            let result = settings.play(&agent, &opponent, |_| ControlFlow::Continue(()))?;
+            if settings.is_stopped() {
                 return Err(Error::Interrupted);
             }
-            meetings.push((rival, result.pentanomial.0));
+            meetings.push((rival, result.pentanomial.counts));
         }
 
         let checksum = crc32fast::hash(&model.to_bytes());
@@ -141,7 +140,8 @@ impl History {
     /// The games of a rating. Those of a milestone bear on every later rating, so frequent
     /// evaluations take none away from it.
     fn budget(&self, settings: &Settings, games: u64, is_milestone: bool) -> u64 {
-        let since = games - if is_milestone { self.games_at_milestone() } else { self.games };
+        let since =
+            games.saturating_sub(if is_milestone { self.games_at_milestone() } else { self.games });
         let earned = since * settings.simulations.min(FULL_SIMULATIONS)
             / (GAMES_PER_RATING_GAME * FULL_SIMULATIONS);
         earned.min(MOST_GAMES).max(settings.evaluation_games)
@@ -176,7 +176,7 @@ impl History {
             true => Some(hundredths(ratings[START].elo)),
             false => self.best.map(|best| best.centi_elo),
         };
-        let (model, games) = (Saved { iteration: progress.iteration, checksum }, progress.games);
+        let (model, games) = (Saved { iteration: progress.iteration, checksum }, progress.effort());
         if self.is_milestone(games, is_evaluated) {
             self.milestones.push(Milestone { model, games, meetings });
         }
@@ -194,15 +194,16 @@ impl History {
         let earlier = self.milestones.iter().map(|milestone| &milestone.meetings[..]);
         let players: Vec<&[Meeting]> =
             [&[][..]].into_iter().chain(earlier).chain(newcomer).collect();
-        let mut standings = Standings::new(players.iter().map(|_| ""));
-        for (player, meetings) in players.into_iter().enumerate() {
-            for &(rival, pairs) in meetings {
-                let mut result = MatchResult::default();
-                result.pentanomial = Pentanomial(pairs);
-                standings.insert(player, rival, result);
-            }
-        }
-        standings.ratings(0)
+        let met = |a: usize, b| {
+            players[a]
+                .iter()
+                .find(|&&(rival, _)| rival == b)
+                .map(|&(_, pairs)| Pentanomial::new(pairs))
+        };
+        let ratings = Ratings::fit(players.len(), 0, |a, b| {
+            met(a, b).or(met(b, a).map(Pentanomial::reversed)).unwrap_or_default()
+        });
+        (0..players.len()).map(|player| ratings.of(player)).collect()
     }
 }
 
@@ -210,7 +211,7 @@ impl History {
 /// bound on such a gap loosens as players join, which here would pass for progress.
 fn bound_a_sweep(meetings: &mut [Meeting]) {
     for (swept, nearly) in [(0, 1), (4, 3)] {
-        if meetings.iter().all(|(_, pairs)| pairs[swept] == Pentanomial(*pairs).pairs()) {
+        if meetings.iter().all(|(_, pairs)| pairs[swept] == pairs.iter().sum::<u64>()) {
             meetings.last_mut().expect("a rival").1[nearly] += 1;
         }
     }

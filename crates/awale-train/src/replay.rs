@@ -1,14 +1,19 @@
-//! The window of recent samples that the learner draws from.
+//! What the learner draws from: the window of recent samples, and those of its files.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use rand::{Rng, RngExt};
 
 use crate::config::Settings;
+use crate::data::Data;
 use crate::sample::Sample;
+
+const SAMPLES_WITHOUT_GAMES: usize = 20_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Replay {
+    data: Arc<Data>,
     samples: VecDeque<Sample>,
     /// The size of each round of games with samples in the window, oldest first.
     rounds: VecDeque<usize>,
@@ -17,10 +22,14 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
+    pub fn new(data: Arc<Data>) -> Self {
+        Self { data, ..Self::default() }
+    }
+
     /// How many samples the window should hold once `newest` have brought the run to `total`.
-    pub fn size(settings: &Settings, total: u64, newest: usize) -> usize {
+    pub fn size(&self, settings: &Settings, total: u64, newest: usize) -> usize {
         let share = (total as f64 * settings.window_fraction) as usize;
-        share.max(newest).min(settings.max_samples as usize)
+        share.max(newest).min(settings.max_samples as usize - self.data.samples.len())
     }
 
     /// Adds a round of samples, and keeps only the newest `size`.
@@ -48,17 +57,23 @@ impl Replay {
         self.rounds.len()
     }
 
-    /// The number of samples in the newest round.
-    pub fn newest(&self) -> usize {
-        self.rounds.back().copied().unwrap_or(0)
+    /// The samples that an iteration's steps answer for: the newest round's, or without self-play
+    /// about as many as a round of the usual size has.
+    pub fn fresh(&self, settings: &Settings) -> usize {
+        match self.rounds.back().filter(|_| settings.games > 0) {
+            Some(&newest) => newest,
+            None => self.data.samples.len().min(SAMPLES_WITHOUT_GAMES),
+        }
     }
 
     /// Fills `batch` with `size` samples, drawn with replacement.
     pub fn draw(&self, size: usize, rng: &mut impl Rng, batch: &mut Vec<Sample>) {
         batch.clear();
-        batch.extend(
-            (0..size).map(|_| self.samples[rng.random_range(0..self.len() as u64) as usize]),
-        );
+        let all = (self.len() + self.data.samples.len()) as u64;
+        let sample = |at: usize| {
+            self.samples.get(at).copied().unwrap_or_else(|| self.data.samples[at - self.len()])
+        };
+        batch.extend((0..size).map(|_| sample(rng.random_range(0..all) as usize)));
     }
 }
 

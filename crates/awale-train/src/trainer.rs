@@ -14,7 +14,6 @@ use crate::{Config, Error, GameSource, Metrics};
 
 /// Why [`Trainer::run`] returned. Unless the run is finished, it can be resumed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Stop {
     /// All the iterations are done, or all the time of a `timed` run.
     Finished,
@@ -26,7 +25,6 @@ pub enum Stop {
 
 /// What a caller hears of while a run trains.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Event<'a> {
     /// An iteration was saved.
     Iteration(&'a Metrics),
@@ -40,8 +38,6 @@ pub struct Trainer {
     changes: Vec<[String; 3]>,
     /// `None` for a finished run, which must open even if its opponents or its table are gone.
     work: Option<Work>,
-    /// Those that [`Trainer::run`] had nobody to give to.
-    warnings: Vec<String>,
 }
 
 impl Trainer {
@@ -55,7 +51,7 @@ impl Trainer {
         let work = Some(Work::new(&config)?);
         let model = borrowed.unwrap_or_else(|| random_model(&config));
         let store = Store::create(folder, State::new(config, model))?;
-        Ok(Self { store, changes: Vec::new(), work, warnings: Vec::new() })
+        Ok(Self { store, changes: Vec::new(), work })
     }
 
     /// The run in `folder` under `config`, or a new one if the folder holds none.
@@ -73,10 +69,10 @@ impl Trainer {
         }
         let (changes, mut work) = (allowed_changes(state, &config)?, None);
         if !(state.is_finished_under(&state.config) && state.is_finished_under(&config)) {
-            work = Some(Work::new(&config)?);
+            work.insert(Work::new(&config)?).data.check_unchanged(&state.companions.data)?;
             state.config = config;
         }
-        Ok(Self { store, changes, work, warnings: Vec::new() })
+        Ok(Self { store, changes, work })
     }
 
     /// The config of the run in `folder`, if it holds one.
@@ -84,18 +80,16 @@ impl Trainer {
         store::stored_config(folder)
     }
 
+    /// The model that the run in `folder` has saved, whatever has been put in its file's place.
+    pub fn stored_model(folder: &Path) -> Result<Option<Model>, Error> {
+        Ok(store::read_state(&awale_run::RunFolder::new(folder))?.map(|state| state.model))
+    }
+
     /// Takes the games from `source` in place of this machine's threads.
     pub fn set_source(&mut self, source: impl GameSource + 'static) {
         if let Some(work) = &mut self.work {
             work.source = Box::new(source);
         }
-    }
-
-    /// What a user should be told about the baselines, such as a model for other rules, and each
-    /// [`Event::Warning`] that came during [`Trainer::run`].
-    pub fn warnings(&self) -> Vec<String> {
-        let baselines = self.work.iter().flat_map(|work| work.evaluation.warnings());
-        baselines.chain(self.warnings.iter().cloned()).collect()
     }
 
     /// The config in force.
@@ -136,23 +130,8 @@ impl Trainer {
     }
 
     /// Trains on rayon's threads. `observe` gets each iteration's metrics once it is saved, and the
-    /// next, which runs meanwhile, has ended.
+    /// next, which runs meanwhile, has ended. It gets each warning as it comes.
     pub fn run(
-        &mut self,
-        stop: &Arc<AtomicBool>,
-        mut observe: impl FnMut(&Metrics),
-    ) -> Result<Stop, Error> {
-        let mut warnings = Vec::new();
-        let stopped = self.run_with_events(stop, |event| match event {
-            Event::Iteration(metrics) => observe(metrics),
-            Event::Warning(warning) => warnings.push(warning.to_owned()),
-        });
-        self.warnings.append(&mut warnings);
-        stopped
-    }
-
-    /// The same as [`Trainer::run`], and `observe` also gets each warning as it comes.
-    pub fn run_with_events(
         &mut self,
         stop: &Arc<AtomicBool>,
         mut observe: impl FnMut(Event<'_>),

@@ -6,6 +6,7 @@ use std::thread;
 
 use awale_net::Head;
 
+use crate::data::Data;
 use crate::evaluation::Evaluation;
 use crate::iteration::Training;
 use crate::learner::Learner;
@@ -18,6 +19,7 @@ use crate::{Config, Error, Event, GameSource, SelfPlay, Stop, memory, rating};
 pub(crate) struct Work {
     pub source: Box<dyn GameSource>,
     pub evaluation: Evaluation,
+    pub data: Arc<Data>,
 }
 
 impl Work {
@@ -27,7 +29,8 @@ impl Work {
         Learner::check_device(&config.settings)?;
         let table = config.open_table()?.map(Arc::new);
         let evaluation = Evaluation::new(config, table.as_deref())?;
-        Ok(Self { source: Box::new(SelfPlay::with_table(config, table)), evaluation })
+        let data = Arc::new(Data::load(config)?);
+        Ok(Self { source: Box::new(SelfPlay::with_table(config, table)), evaluation, data })
     }
 }
 
@@ -37,12 +40,15 @@ pub(crate) fn train(
     stop: &Arc<AtomicBool>,
     observe: &mut dyn FnMut(Event<'_>),
 ) -> Result<Stop, Error> {
-    let (mut replay, size) = (Replay::default(), store.state.progress.window_samples as usize);
+    let (mut replay, size) =
+        (Replay::new(Arc::clone(&work.data)), store.state.progress.window_samples as usize);
     let losses = store.state.model.shape().heads[Head::MAIN.len()..].iter().map(loss_column);
     let columns = losses.chain(work.evaluation.columns()).chain(rating::COLUMNS.map(str::to_owned));
     let columns: Vec<String> = columns.collect();
+    store.state.companions.data.clone_from(&work.data.checksums);
     let warnings = store.begin(&columns, |games| replay.push(&games.samples, size))?;
-    warnings.iter().for_each(|warning| observe(Event::Warning(warning)));
+    let warnings = work.evaluation.warnings().chain(work.data.warnings.clone()).chain(warnings);
+    warnings.for_each(|warning| observe(Event::Warning(&warning)));
 
     let training = Training::new(&store.state, replay, &*work.source)?;
     match run(training, store, &work.evaluation, stop, observe) {

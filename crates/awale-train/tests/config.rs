@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use awale_env::Rules;
-use awale_train::{BUILT_IN_CONFIGS, Config};
+use awale_train::Config;
 
 const FILE: &str = "seed = 7 # café\n\n[rules]\nmax_capture_pits = 5\npreset = \"abapa\"\n";
 
@@ -38,7 +38,7 @@ fn the_last_set_wins_and_a_preset_resets_only_the_files_options() {
 
 #[test]
 fn the_defaults_are_the_quick_config() {
-    assert_eq!(Config::named("quick", BUILT_IN_CONFIGS).unwrap(), Config::default());
+    assert_eq!(Config::named("quick").unwrap(), Config::default());
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_start_from_a_model_gets_a_low_rate_unless_the_user_gives_one() {
         config.with(changes).unwrap().get("learner.learning_rate")
     };
     let (from, file) = ("network.start_from=builtin", |text| Config::parse(text).unwrap());
-    let abapa = Config::named("abapa", BUILT_IN_CONFIGS).unwrap();
+    let abapa = Config::named("abapa").unwrap();
     for (found, expected) in [
         (rate(abapa.clone(), &[from]), "0.0002"),
         (rate(file("network.start_from = 'builtin'"), &[]), "0.0002"),
@@ -80,7 +80,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         FILE.to_uppercase().replace('\n', "\r").into_bytes(),
     ] {
         std::fs::write(&path, bytes).unwrap();
-        assert_eq!(Config::load(&path, &[]).unwrap(), Config::parse(FILE).unwrap());
+        assert_eq!(Config::load(&path).unwrap(), Config::parse(FILE).unwrap());
     }
 }
 
@@ -118,6 +118,30 @@ fn mistakes_are_named() {
         let error = Config::parse(text).unwrap_err().to_string();
         assert!(error.contains(message), "{text}: {error}");
     }
-    let error = Config::load(Path::new("quik"), &[("quick", "")]).unwrap_err().to_string();
+    let error = Config::load(Path::new("quik")).unwrap_err().to_string();
     assert!(error.contains("did you mean `quick`?"), "{error}");
+}
+
+#[test]
+fn a_change_that_does_nothing_is_refused_and_a_whole_config_is_not() {
+    for (changes, reason) in [
+        (&["network.start_from=builtin", "network.hidden=9"][..], "with network.start_from"),
+        (&["search.temperature=0.5"], "without search.algorithm=puct"),
+        (&["search.value_scale=0.5", "search.algorithm=puct"], "without search.algorithm=gumbel"),
+        (&["evaluation.every=0", "evaluation.games=2"], "with evaluation.every=0"),
+        (&["table.positions=7"], "without table.path"),
+    ] {
+        let refusal = Config::default().with(changes).unwrap_err().to_string();
+        assert!(refusal.contains(&format!("does nothing {reason}")), "{refusal}");
+    }
+    let puct =
+        Config::default().with(&["search.temperature=0.5", "search.algorithm=puct"]).unwrap();
+    let stored = puct.to_toml().replace("\"puct\"", "\"gumbel\"");
+    assert_eq!(Config::parse(&stored).unwrap().recipe(), Config::default().recipe());
+}
+
+#[test]
+fn a_config_keeps_the_preset_that_was_named() {
+    let config = Config::default().with(&["rules=abapa:grand_slam=capture"]).unwrap();
+    assert_eq!(rules(&Config::parse(&config.to_toml()).unwrap()), "abapa:grand_slam=capture");
 }

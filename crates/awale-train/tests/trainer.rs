@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use awale_env::random::stream;
 use awale_net::{Layer, Model, Shape};
-use awale_train::{Config, Error, GameSource, Games, Metrics, SelfPlay, Stop, Trainer};
+use awale_train::{Config, Error, Event, GameSource, Games, SelfPlay, Stop, Trainer};
 use rand::RngExt;
 
 /// Callers share a trainer between threads.
@@ -157,7 +157,7 @@ fn a_long_run_keeps_a_bounded_window_and_the_stated_checkpoints() {
     let (selves, others): (Vec<_>, Vec<_>) = names(&folder.path().join("resume"))
         .into_iter()
         .partition(|name| name.starts_with("self-"));
-    assert_eq!(others, ["games-000023.bin", "lock", "state.bin"]);
+    assert_eq!(others, ["games-000023.bin", "lock", "metrics.log", "state.bin"]);
     assert!((3..=4).contains(&selves.len()), "{selves:?}");
 }
 
@@ -168,7 +168,8 @@ fn the_rating_rises_and_the_best_model_is_the_one_rated_highest() {
     let config = tiny(&changes).with(&["evaluation.games=200", "evaluation.opponents=[]"]).unwrap();
     let (folder, mut rated) = (tempfile::tempdir().unwrap(), Vec::new());
     let mut trainer = Trainer::start(config, folder.path()).unwrap();
-    let note = |metrics: &Metrics| {
+    let note = |event: Event| {
+        let Event::Iteration(metrics) = event else { return };
         let rating = ["elo_low", "elo", "elo_high"].map(|column| metrics.get(column));
         if let [Some(low), Some(elo), Some(high)] = rating {
             assert!(low < elo && elo < high);
@@ -307,8 +308,9 @@ fn a_run_of_the_first_version_goes_on_learning() {
 
     // Its two hidden units learn a value, and only by luck a policy that plays well without search.
     let settings = awale_arena::Match::new(*before.rules(), 400);
-    let [new, old] = [trainer.model().clone(), before]
-        .map(|model| awale_arena::Contender::from_model("", model, "sims=32").unwrap());
+    let [new, old] = [trainer.model().clone(), before].map(|model| {
+        awale_arena::Contender::of_model("", model, &"sims=32".parse().unwrap()).unwrap()
+    });
     let result = settings.play(&new, &old, |_| std::ops::ControlFlow::Continue(())).unwrap();
     assert!(result.pentanomial.score_interval()[0] > 0.7, "{result:?}");
 }
@@ -350,7 +352,8 @@ fn damaged_games_are_refused_or_read_back_as_they_are() {
 
 #[test]
 fn each_refusal_can_be_told_apart_and_names_no_flag() {
-    use awale_run::Error::{HoldsRun, InUse, NoState};
+    use awale_run::Error::{HoldsRun, NoState};
+    use awale_system::Error::InUse;
 
     let stored = stored_run(2);
     let (folder, config) = (stored.path(), Trainer::stored_config(stored.path()).unwrap().unwrap());
@@ -362,7 +365,7 @@ fn each_refusal_can_be_told_apart_and_names_no_flag() {
     assert!(matches!(refusal(resume("seed=77")), Error::FixedKeys(keys) if keys[0][0] == "seed"));
     assert!(matches!(refusal(resume("iterations=1")), Error::FewerIterations { done: 2, .. }));
     let first = resume("iterations=3").unwrap();
-    assert!(matches!(refusal(resume("iterations=3")), Error::Folder(InUse { .. })));
+    assert!(matches!(refusal(resume("iterations=3")), Error::File(InUse { .. })));
     drop(first);
     fs::write(folder.join("resume/state.bin"), "").unwrap();
     assert!(matches!(refusal(resume("iterations=3")), Error::Damaged { .. }));

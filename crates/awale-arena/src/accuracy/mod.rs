@@ -9,9 +9,10 @@
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("awari.table");
 //! let table = awale_table::solve("awari".parse()?, 8, path, |_| ControlFlow::Continue(()))?;
-//! let test = TestSet::draw(&table, 100, 0, |_| ())?;
-//! let random = test.score(&Contender::load("random")?, || ())?;
-//! let minimax = test.score(&Contender::load("minimax:depth=8")?, || ())?;
+//! let stop = &Default::default();
+//! let test = TestSet::draw(&table, 100, 0, &Default::default(), |_| ())?;
+//! let random = test.score(&Contender::load("random")?, stop, || ())?;
+//! let minimax = test.score(&Contender::load("minimax:depth=8")?, stop, || ())?;
 //! assert!(minimax.overall.accuracy() > random.overall.accuracy());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -50,7 +51,6 @@ pub struct TestSet {
 
 /// How a player did on a [`TestSet`].
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Accuracy {
     /// On all positions.
     pub overall: Tally,
@@ -67,18 +67,8 @@ impl TestSet {
     /// Draws `positions` different positions on rayon's threads, or fewer if the baseline's games
     /// hardly reach the table. They depend on nothing but the table and `seed`.
     ///
-    /// `observe` is told now and then how many have been found.
+    /// `observe` is told now and then how many have been found. Setting `stop` ends it with those.
     pub fn draw(
-        table: &Table,
-        positions: usize,
-        seed: u64,
-        observe: impl FnMut(usize),
-    ) -> Result<Self, Error> {
-        Self::draw_until(table, positions, seed, &AtomicBool::default(), observe)
-    }
-
-    /// The same as [`TestSet::draw`], but setting `stop` ends it with the positions found so far.
-    pub fn draw_until(
         table: &Table,
         positions: usize,
         seed: u64,
@@ -106,16 +96,8 @@ impl TestSet {
 
     /// Asks `contender` for a move in each position, on rayon's threads, and calls `observe` after
     /// each. The result is the same on any number of threads, unless the player is timed.
+    /// Setting `stop` ends it with the answers so far.
     pub fn score(
-        &self,
-        contender: &Contender,
-        observe: impl Fn() + Sync,
-    ) -> Result<Accuracy, Error> {
-        self.score_until(contender, &Arc::default(), observe)
-    }
-
-    /// The same as [`TestSet::score`], but setting `stop` ends it with the answers so far.
-    pub fn score_until(
         &self,
         contender: &Contender,
         stop: &Arc<AtomicBool>,

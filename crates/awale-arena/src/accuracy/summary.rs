@@ -6,7 +6,6 @@ use super::{Accuracy, Tally};
 
 /// The figures of a [`Tally`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Figures {
     /// The seeds in play in its positions, unless it is of them all.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,7 +41,6 @@ impl Figures {
 
 /// The figures of an [`Accuracy`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Summary {
     /// On all positions.
     #[serde(flatten)]

@@ -1,13 +1,11 @@
 //! The pairs of games that one thread has under way, each on a board of its own.
 
 use awale_env::random::stream;
-use awale_env::{Game, Move, Outcome, Side};
+use awale_env::{Game, Move, Outcome};
 
-use super::{Match, PLAYERS, Pair, Team};
+use super::pair::{Pair, SIDES};
+use super::{Match, PLAYERS, Team};
 use crate::{Contender, Error, Request};
-
-/// The first contender's side in each game of a pair.
-const SIDES: [Side; 2] = [Side::South, Side::North];
 
 struct Board {
     pair: Pair,
@@ -66,13 +64,11 @@ impl<'a> Boards<'a> {
     }
 
     /// Sets up the pair with this number on a free board. Its opening must not end the game.
-    pub fn start(&mut self, index: usize, opening: &[Move]) -> Result<(), Error> {
-        let mut start = Game::new(self.settings.rules);
-        opening.iter().try_for_each(|&pit| start.play(pit))?;
-        let (games, outcomes) = ([start.clone(), start], [Outcome::Draw; 2]);
+    pub fn start(&mut self, index: usize, opening: Game) {
+        let (opening_plies, games) = (opening.moves().len(), [opening.clone(), opening]);
+        let (outcomes, (forfeits, so_far)) = ([Outcome::Draw; 2], Default::default());
         let free = self.boards.iter().position(Option::is_none).expect("a free board");
-        self.start_leg(free, Pair { index, games, outcomes, forfeits: [None, None] }, 0);
-        Ok(())
+        self.start_leg(free, Pair { index, games, opening_plies, outcomes, forfeits, so_far }, 0);
     }
 
     fn start_leg(&mut self, board: usize, pair: Pair, leg: usize) {
@@ -91,9 +87,11 @@ impl<'a> Boards<'a> {
     ) -> Result<Vec<Pair>, Error> {
         let mut finished = Vec::new();
         for seat in 0..2 {
+            let request =
+                Request { opponent_clock: self.teams[1 - seat].clock(), ..request.clone() };
             let turns =
                 Vec::from_iter(self.boards.iter().map(|board| board.as_ref()?.turn_of(seat)));
-            let choices = self.teams[seat].choose(&turns, request)?;
+            let choices = self.teams[seat].choose(&turns, &request)?;
             // A move whose search was cut short is not the player's own.
             if is_over() {
                 break;

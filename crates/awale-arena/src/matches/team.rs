@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Company;
 use crate::players::{AnyNetwork, CACHED_POSITIONS};
-use crate::{Contender, Error, Player, Request};
+use crate::{Clock, Contender, Error, Player, Request};
 
 const MOST_CACHED_POSITIONS: usize = 1 << 16;
 
@@ -47,6 +47,12 @@ impl Team {
         }
         let players = (0..boards).map(|_| contender.player(rules)).collect::<Result<_, _>>()?;
         Ok(Self::Apart { players, in_parallel })
+    }
+
+    /// A contender with a clock has only one board.
+    pub fn clock(&self) -> Option<Clock> {
+        let Self::Apart { players, .. } = self else { return None };
+        players.first()?.clock()
     }
 
     pub fn start_game(&mut self, board: usize, side: Side, rng: Stream) {

@@ -68,8 +68,8 @@ impl Kind {
         match self {
             Self::Simple(simple) => Err(spec::unknown(&format!("option of {simple}"), key, &[])),
             Self::Minimax(options) => options.set(key, value),
-            Self::Rollout(options) => options.set_for_rollout(key, value),
-            Self::Builtin(options) | Self::Saved(_, options) => options.set(key, value),
+            Self::Rollout(options) => options.set(key, value, false),
+            Self::Builtin(options) | Self::Saved(_, options) => options.set(key, value, true),
             Self::Engine(options) => options.set(key, value),
         }
     }
@@ -105,6 +105,11 @@ impl PlayerSpec {
         }
     }
 
+    /// Whether it is the shipped model.
+    pub fn is_builtin(&self) -> bool {
+        matches!(self.kind, Kind::Builtin(_))
+    }
+
     /// How it searches, if it is a model.
     pub fn search_options(&self) -> Option<&SearchOptions> {
         match &self.kind {
@@ -137,10 +142,17 @@ impl PlayerSpec {
         let name = self.to_string();
         Ok(match &self.kind {
             Kind::Simple(simple) => Contender::new(name, *simple),
-            Kind::Minimax(options) => Contender::new(name, options.open()?),
-            Kind::Rollout(options) => Contender::new(name, RolloutFactory::open(options)?),
-            Kind::Builtin(options) => Contender::new(name, BuiltinFactory::open(options)?),
-            Kind::Engine(options) => Contender::new(name, options.start()?),
+            Kind::Minimax(options) => {
+                Contender::new(name, options.open()?).within(options.budget, 1)
+            }
+            Kind::Rollout(options) => {
+                Contender::new(name, RolloutFactory::open(options)?).within(options.budget, 1)
+            }
+            Kind::Builtin(options) => Contender::new(name, BuiltinFactory::open(options)?)
+                .within(options.budget, options.threads()),
+            Kind::Engine(options) => {
+                Contender::new(name, options.start()?).within(options.budget, 1)
+            }
             Kind::Saved(path, options) => Contender::of_model(name, load_model(path)?, options)?,
         })
     }

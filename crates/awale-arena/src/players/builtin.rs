@@ -6,7 +6,8 @@ use awale_env::Rules;
 use awale_net::Model;
 
 use super::AnyNetwork;
-use super::tree::{ModelFactory, Settings};
+use super::settings::Settings;
+use super::tree::ModelFactory;
 use crate::matches::Company;
 use crate::{Error, Player, PlayerFactory, SearchOptions};
 

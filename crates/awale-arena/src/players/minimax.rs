@@ -5,16 +5,15 @@ use std::path::PathBuf;
 
 use awale_env::random::{Stream, stream};
 use awale_env::{Game, Outcome, Rules, Side, spec};
-use awale_search::{Minimax, Score};
+use awale_search::{Minimax, Score, Variation};
 
 use super::table::{Advice, TABLE_KEY, table_path};
-use super::think_time;
+use crate::analysis::scale::value_of_lead;
 use crate::matches::Company;
-use crate::scale::value_of_lead;
 use crate::{Analysis, Budget, Error, MoveAnalysis, Player, PlayerFactory, Request};
 
 const DEFAULT_DEPTH: u32 = 6;
-const OPTIONS: &[&str] = &["depth", "ms", TABLE_KEY];
+const OPTIONS: &[&str] = &["depth", "ms", "tc", TABLE_KEY];
 
 thread_local! {
     /// A search keeps nothing for the next, so the players of many boards share its 2 MB.
@@ -23,7 +22,7 @@ thread_local! {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct MinimaxOptions {
-    budget: Budget,
+    pub budget: Budget,
     pub table: Option<PathBuf>,
 }
 
@@ -31,7 +30,7 @@ impl MinimaxOptions {
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), awale_env::Error> {
         match key.to_ascii_lowercase().as_str() {
             "depth" => self.budget.depth = Some(spec::number(key, value, 1..=Minimax::MAX_DEPTH)?),
-            "ms" => self.budget.time = Some(think_time(key, value)?),
+            key if self.budget.set_time(key, value)? => {}
             TABLE_KEY => self.table = Some(table_path(value)?),
             _ => return Err(spec::unknown("option of minimax", key, OPTIONS)),
         }
@@ -60,7 +59,7 @@ impl PlayerFactory for MinimaxFactory {
 
     fn company(&self, _: &Rules) -> Company {
         match self.budget {
-            Budget { time: Some(_), .. } => Company::Alone,
+            _ if self.budget.time_for_move().is_some() => Company::Alone,
             Budget { depth: Some(..=6), .. } => Company::Any,
             _ => Company::Slow { simulations: 0 },
         }
@@ -83,12 +82,15 @@ impl Player for MinimaxPlayer {
     }
 
     fn analyze(&mut self, game: &Game, request: &Request) -> Result<Analysis, Error> {
-        let budget = request.budget.unwrap_or(self.budget);
-        let time_is_up = request.timer(budget.time);
-        let stop = |nodes| budget.nodes.is_some_and(|most| nodes >= most) || time_is_up();
+        let budget = request.budget_or(self.budget);
+        let (time_is_up, mut reporter) = (request.timer(budget), request.reporter());
+        let stop = |found: &Variation| {
+            reporter.offer(|| Some(describe(game, found.clone())));
+            budget.nodes.is_some_and(|most| found.nodes >= most) || time_is_up()
+        };
         let depth = budget.depth.unwrap_or(Minimax::MAX_DEPTH);
         let found = SEARCH.with_borrow_mut(|search| {
-            search.score_every_move(request.every_move || request.equal_shares);
+            search.score_every_move(request.every_move || request.equal_shares || request.lines);
             search.restrict_root(request.moves_in(game));
             search.set_endgames(self.table.endgames());
             let found = search.search(game, depth, &mut self.rng, stop);
@@ -96,25 +98,33 @@ impl Player for MinimaxPlayer {
             search.set_endgames(None);
             found.ok_or(Error::GameOver)
         })?;
+        Ok(describe(game, found))
+    }
+}
 
-        let value = |score: Score| {
-            score
-                .forced()
-                .map_or_else(|| value_of_lead(score.lead() as f32, game.rules()), Outcome::value)
-        };
-        let describe = |&(pit, score)| MoveAnalysis::new(game, pit, value(score), score.forced());
-        let mut moves: Vec<MoveAnalysis> = found.moves.iter().map(describe).collect();
-        moves.sort_by_key(|analysis| analysis.pit);
-        Ok(Analysis {
-            best: found.best,
-            value: value(found.score),
-            draw: None,
-            lead: Some(found.score.lead() as f32),
-            proof: found.score.forced(),
-            line: found.line,
-            moves,
-            depth: found.depth,
-            nodes: found.nodes,
-        })
+fn describe(game: &Game, found: Variation) -> Analysis {
+    let value = |score: Score| {
+        score
+            .forced()
+            .map_or_else(|| value_of_lead(score.lead() as f32, game.rules()), Outcome::value)
+    };
+    let view = |(&(pit, score), line)| MoveAnalysis {
+        line,
+        ..MoveAnalysis::new(game, pit, value(score), score.forced())
+    };
+    let mut moves: Vec<MoveAnalysis> = found.moves.iter().zip(found.lines).map(view).collect();
+    moves.sort_by_key(|analysis| analysis.pit);
+    Analysis {
+        best: found.best,
+        value: Some(value(found.score)),
+        draw: None,
+        lead: Some(found.score.lead() as f32),
+        proof: found.score.forced(),
+        // It stops at the first depth that forces the result.
+        plies_to_end: found.score.forced().map(|_| found.depth),
+        line: found.line,
+        moves,
+        depth: found.depth,
+        nodes: found.nodes,
     }
 }

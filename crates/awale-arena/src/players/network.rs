@@ -7,7 +7,8 @@ use awale_env::{Game, Position, Rules, Side};
 use awale_search::{BatchEvaluator, Cached, Evaluation, Evaluator};
 
 use super::CACHED_POSITIONS;
-use super::tree::{Settings, TreePlayer};
+use super::settings::Settings;
+use super::tree::TreePlayer;
 use crate::matches::Company;
 use crate::{Analysis, Error, Player, PlayerFactory, Request, SearchOptions};
 
@@ -60,6 +61,9 @@ impl NetworkFactory {
         make: impl Fn(&Rules) -> AnyNetwork + Send + Sync + 'static,
         options: &SearchOptions,
     ) -> Result<Self, Error> {
+        if options.threads() > 1 {
+            return Err(Error::Setup("only a model searches on several `threads`".to_owned()));
+        }
         Ok(Self { make: Arc::new(make), rules, batch, settings: Settings::of_model(options)? })
     }
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use awale_env::random::{Stream, stream};
 use awale_env::{Game, Move, Moves, Rules, Side};
 
+use crate::analysis::scale::value_of_lead;
 use crate::matches::Company;
-use crate::scale::value_of_lead;
 use crate::{Analysis, Error, MoveAnalysis, Player, PlayerFactory, Request};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ impl Player for SimplePlayer {
         let value_after = |pit| value_of_lead(lead_after(pit) as f32, game.rules());
         let moves = legal.iter().map(|pit| MoveAnalysis::new(game, pit, value_after(pit), None));
         Ok(Analysis {
-            value: value_of_lead(lead as f32, game.rules()),
+            value: Some(value_of_lead(lead as f32, game.rules())),
             lead: Some(lead as f32),
             moves: moves.collect(),
             ..Analysis::of_move(ties.choose(&mut self.rng).expect("a best move"))

@@ -11,8 +11,9 @@ use awale_table::{Bounds, Table, Verdict};
 use crate::player_spec::unquote;
 use crate::{Analysis, Error, Player, Request};
 
-/// The most plies of a line that is read from the table.
+/// The most plies of a line that is read from the table, and of one that shows a win or a loss.
 const LINE_PLIES: usize = 12;
+const DECISIVE_LINE_PLIES: usize = 1000;
 
 pub(crate) const TABLE_KEY: &str = "table";
 
@@ -78,12 +79,12 @@ impl<P> Advised<P> {
         gain.map(|gain| position.lead() + gain).filter(|&lead| Outcome::of_lead(lead) == proof)
     }
 
-    fn line(&self, game: &Game, first: Move) -> Vec<Move> {
+    fn line(&self, game: &Game, first: Move, proof: Option<Outcome>) -> Vec<Move> {
         let (mut ahead, mut next) = (game.clone(), Some(first));
-        for _ in 0..LINE_PLIES {
-            if next.is_some_and(|pit| ahead.play(pit).is_ok()) {
-                next = self.table.ranked_moves(&ahead).first().copied();
-            }
+        let is_decisive = proof.is_some_and(|proof| proof != Outcome::Draw);
+        let end = game.moves().len() + if is_decisive { DECISIVE_LINE_PLIES } else { LINE_PLIES };
+        while ahead.moves().len() < end && next.is_some_and(|pit| ahead.play(pit).is_ok()) {
+            next = self.table.ranked_moves(&ahead).first().copied();
         }
         ahead.moves()[game.moves().len()..].to_vec()
     }
@@ -101,7 +102,7 @@ impl<P: Player> Player for Advised<P> {
         // What the table says of the position may rest on a move that was left out.
         let is_whole = moves == game.legal_moves();
         let proven = self.table.proven(game).filter(|_| is_whole);
-        let every_move = request.every_move || request.equal_shares;
+        let every_move = request.every_move || request.equal_shares || request.lines;
         let enough = (!every_move).then(|| proven.unwrap_or(Outcome::Win));
         let verdicts = self.verdicts(game, moves, enough);
         let best_of = |limit: fn(&Verdict) -> Outcome| verdicts.iter().map(|(_, v)| limit(v)).max();
@@ -118,15 +119,21 @@ impl<P: Player> Player for Advised<P> {
             verdicts.iter().filter(|(_, v)| Some(merit(v)) == most).map(|&(pit, _)| pit);
         let stands = analysis.proof.is_some() || sound.clone().any(|pit| pit == analysis.best);
         if let Some(pit) = sound.next().filter(|_| proof.is_some() || !stands) {
-            (analysis.best, analysis.line) = (pit, self.line(game, pit));
+            (analysis.best, analysis.line, analysis.plies_to_end) =
+                (pit, self.line(game, pit, proof), None);
         }
 
         analysis.proof = proof.or(analysis.proof);
-        let value = analysis.value.clamp(floor.value(), ceiling.value());
-        analysis.value = analysis.proof.map_or(value, Outcome::value);
+        let value = analysis.value.map(|value| value.clamp(floor.value(), ceiling.value()));
+        analysis.value = analysis.proof.map(Outcome::value).or(value);
         for view in &mut analysis.moves {
             if let Some((_, verdict)) = verdicts.iter().find(|(pit, _)| *pit == view.pit) {
                 view.proof = verdict.outcome().or(view.proof);
+                if view.pit == analysis.best {
+                    view.line.clone_from(&analysis.line);
+                } else if request.lines && verdict.outcome().is_some() {
+                    view.line = self.line(game, view.pit, view.proof);
+                }
                 view.few_visits &= view.proof.is_none();
                 view.value = view.value.clamp(verdict.at_least.value(), verdict.at_most.value());
             }
@@ -136,10 +143,7 @@ impl<P: Player> Player for Advised<P> {
                 *forecast = exact.unwrap_or(forecast.given(proof));
             }
         }
-        let best = analysis.moves.iter().find(|view| view.pit == analysis.best);
-        if let Some(forecast) = best.and_then(|view| view.forecast) {
-            analysis = analysis.with_forecast(Some(forecast));
-        }
+        analysis = analysis.with_best_forecast();
         if let Some(proof) = proof {
             let exact = self.final_lead(game.position(), proof).filter(|_| is_whole);
             let guess = analysis.forecast().map(|forecast| forecast.lead);

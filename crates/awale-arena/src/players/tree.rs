@@ -1,21 +1,19 @@
 //! The players that search a tree: over a network, or over random playouts.
 
 use std::sync::OnceLock;
+use std::thread;
 
 use awale_env::random::{Stream, stream};
 use awale_env::{Game, Move, Moves, Outcome, Rules, Side, Status};
 use awale_net::{Model, Network};
-use awale_search::{
-    Algorithm, Cached, Decision, Evaluator, Forecast, Gumbel, Level, Mcts, Puct, Rollout,
-};
+use awale_search::{Cached, Decision, Evaluator, Forecast, Mcts, MoveStats, Puct, Rollout};
 use rand::SeedableRng;
 
-use super::table::Advice;
+use super::settings::Settings;
 use super::{AnyNetwork, search_each_move};
-use crate::matches::{Company, Lockstep};
+use crate::matches::Company;
 use crate::{Analysis, Budget, Error, MoveAnalysis, Player, PlayerFactory, Request, SearchOptions};
 
-const MODEL_SIMULATIONS: u64 = 800;
 const ROLLOUT_SIMULATIONS: u64 = 1000;
 /// A Gumbel search plans its simulations. Against the clock it makes plans of this many, and then
 /// of twice as many each time.
@@ -27,85 +25,6 @@ const ROLLOUT_EXPLORATION: f32 = 3.0;
 /// A move's value is trusted from so many visits, if they are also one in `TRUSTED_SHARE` of all.
 const TRUSTED_VISITS: u64 = 32;
 const TRUSTED_SHARE: u64 = 50;
-
-/// A player's options, with their defaults filled in and their table opened.
-#[derive(Clone)]
-pub(super) struct Settings {
-    budget: Budget,
-    puct: Puct,
-    is_gumbel: bool,
-    /// Whether it plays at a level: from an empty tree, and never past its simulations.
-    is_level: bool,
-    pub table: Advice,
-}
-
-impl Settings {
-    pub fn of_model(options: &SearchOptions) -> Result<Self, Error> {
-        Self::open(options, MODEL_SIMULATIONS, Puct::default())
-    }
-
-    fn open(options: &SearchOptions, simulations: u64, mut puct: Puct) -> Result<Self, Error> {
-        let SearchOptions { mut budget, is_gumbel, level, temperature, .. } = *options;
-        budget.nodes = budget.nodes.or(level.map(|level| level.simulations().into()));
-        if budget == Budget::default() {
-            budget.nodes = Some(simulations);
-        }
-        puct.temperature = temperature.or(level.map(Level::temperature)).unwrap_or(0.0);
-        let table = Advice::open(options.table.as_deref())?;
-        let is_gumbel = is_gumbel.unwrap_or(false);
-        Ok(Self { budget, puct, is_gumbel, is_level: level.is_some(), table })
-    }
-
-    fn at_level(&self, level: Level) -> Self {
-        let budget = Budget { nodes: Some(level.simulations().into()), ..Budget::default() };
-        Self { budget, puct: level.puct(), is_gumbel: false, is_level: true, ..self.clone() }
-    }
-
-    fn algorithm(&self) -> Algorithm {
-        let mut gumbel = Gumbel::default();
-        // The best of logits plus Gumbel noise of this scale is a draw at this temperature.
-        gumbel.noise = self.puct.temperature;
-        if self.is_gumbel { gumbel.into() } else { self.puct.into() }
-    }
-
-    /// Whether a search within `budget` is only the network's own choice.
-    fn is_bare(&self, budget: Budget) -> bool {
-        budget.nodes == Some(0) && !self.is_level && self.puct.temperature == 0.0
-    }
-
-    /// How a network plays in a match. `batch` is what a caller's own wants at once.
-    pub fn company(&self, batch: Option<usize>) -> Company {
-        let budget = self.budget_for(&Request::default());
-        match budget {
-            Budget { nodes: Some(0), .. } if batch.is_none() => Company::Any,
-            Budget { nodes: Some(simulations), time: None, .. } if self.table.rules().is_none() => {
-                let algorithm = (!self.is_bare(budget)).then(|| self.algorithm());
-                let keeps_tree = !self.is_level;
-                Company::Lockstep(Lockstep { algorithm, simulations, keeps_tree, batch })
-            }
-            _ => self.company_apart(),
-        }
-    }
-
-    fn company_apart(&self) -> Company {
-        match self.budget_for(&Request::default()) {
-            Budget { nodes: Some(simulations), time: None, .. } => Company::Slow { simulations },
-            _ => Company::Alone,
-        }
-    }
-
-    /// The limits of one search, with any depth turned into simulations.
-    fn budget_for(&self, request: &Request) -> Budget {
-        let Budget { depth, nodes, time } = request.budget.unwrap_or(self.budget);
-        let for_depth = depth.map(|depth| 4 << depth.min(28));
-        let for_level = self.budget.nodes.filter(|_| self.is_level);
-        Budget {
-            depth: None,
-            nodes: [nodes, for_depth, for_level].into_iter().flatten().min(),
-            time,
-        }
-    }
-}
 
 pub(crate) struct ModelFactory {
     model: Model,
@@ -129,8 +48,7 @@ impl PlayerFactory for ModelFactory {
     fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error> {
         let network = Cached::new(self.network.under(rules), CACHED_POSITIONS);
         let mut player = TreePlayer::new(network, self.settings.clone(), |_, _| ());
-        player.for_clock =
-            Some(self.rounded.get_or_init(|| Network::rounded(&self.model)).under(rules));
+        player.racers.push(self.rounded.get_or_init(|| Network::rounded(&self.model)).under(rules));
         self.settings.table.advise(player, rules)
     }
 
@@ -155,10 +73,12 @@ pub(crate) struct RolloutFactory(Settings);
 
 impl RolloutFactory {
     pub fn open(options: &SearchOptions) -> Result<Self, Error> {
-        let mut puct = Puct::default();
-        puct.exploration = ROLLOUT_EXPLORATION;
         // Every move gets a first playout before any gets a second.
-        puct.first_play_reduction = -2.0;
+        let puct = Puct {
+            exploration: ROLLOUT_EXPLORATION,
+            first_play_reduction: -2.0,
+            ..Puct::default()
+        };
         Settings::open(options, ROLLOUT_SIMULATIONS, puct).map(Self)
     }
 }
@@ -182,8 +102,9 @@ impl PlayerFactory for RolloutFactory {
 
 pub(super) struct TreePlayer<E> {
     evaluator: E,
-    /// A quicker and rougher one, for searches that only time limits. Those are made in bursts.
-    for_clock: Option<Network>,
+    /// Quicker and rougher ones, for searches that only time limits or that have several threads.
+    /// Those are made in bursts. There is one for each thread so far, or none at all.
+    racers: Vec<Network>,
     /// Hands the evaluator its share of a new game's chance.
     reseed: fn(&mut E, &mut Stream),
     settings: Settings,
@@ -193,9 +114,9 @@ pub(super) struct TreePlayer<E> {
 
 impl<E: Evaluator + Send> TreePlayer<E> {
     pub fn new(evaluator: E, settings: Settings, reseed: fn(&mut E, &mut Stream)) -> Self {
-        let mut search = Mcts::new(settings.algorithm());
+        let mut search = Mcts::new(settings.algorithm);
         search.set_endgames(settings.table.endgames());
-        Self { evaluator, for_clock: None, reseed, settings, search, rng: stream(0, &[]) }
+        Self { evaluator, racers: Vec::new(), reseed, settings, search, rng: stream(0, &[]) }
     }
 
     /// The evaluator's own opinion, with no look-ahead at all.
@@ -204,7 +125,7 @@ impl<E: Evaluator + Send> TreePlayer<E> {
             (request.moves_in(game), self.evaluator.evaluate(game.position()));
         let best = evaluation.best(moves).ok_or(Error::GameOver)?;
         let priors = evaluation.priors(game.legal_moves());
-        let views = moves.iter().filter(|_| request.every_move).map(|pit| {
+        let views = moves.iter().filter(|_| request.every_move || request.lines).map(|pit| {
             let (value, forecast) = self.guess_after(game, pit);
             let view = MoveAnalysis::new(game, pit, value, None);
             MoveAnalysis { prior: priors[pit.index()], forecast, ..view }
@@ -212,7 +133,7 @@ impl<E: Evaluator + Send> TreePlayer<E> {
         // With a forecast, the network's own value is exact there.
         let proof = evaluation.forecast.and(game.position().decided());
         let analysis = Analysis {
-            value: evaluation.value,
+            value: Some(evaluation.value),
             proof,
             moves: views.collect(),
             ..Analysis::of_move(best)
@@ -233,66 +154,108 @@ impl<E: Evaluator + Send> TreePlayer<E> {
             // A move that ends the game had no search.
             view.forecast = view.forecast.or_else(|| self.guess_after(game, view.pit).1);
         }
-        let best = analysis.moves.iter().find(|view| view.pit == analysis.best);
-        let forecast = best.and_then(|view| view.forecast);
-        Ok(analysis.with_forecast(forecast))
+        Ok(analysis.with_best_forecast())
     }
 
+    /// Grows the tree within `budget`. Pausing for a report changes nothing that it finds.
     fn search(
         &mut self,
         game: &Game,
         request: &Request,
+        settings: &Settings,
         budget: Budget,
-    ) -> Result<Analysis, Error> {
+    ) -> Option<Analysis> {
         self.search.restrict_root(if request.among.is_empty() {
             Moves::ALL
         } else {
             request.among
         });
-        let (decision, nodes) = self.grow(game, request, budget).ok_or(Error::GameOver)?;
-        let line = self.search.principal_variation(decision.best);
-        let moves = self.search.root_moves().into_iter().filter_map(|stats| {
-            let (pit, prior, visits, proof) = (stats.pit, stats.prior, stats.visits, stats.proof);
-            let found = stats.value.map(|value| (value, stats.forecast));
-            let (value, forecast) =
-                found.or_else(|| request.every_move.then(|| self.guess_after(game, pit)))?;
-            Some(MoveAnalysis { pit, prior, visits, value, forecast, proof, few_visits: false })
-        });
-        let analysis = Analysis {
-            best: decision.best,
-            value: decision.value,
-            draw: None,
-            lead: None,
-            proof: decision.proof,
-            moves: moves.collect(),
-            depth: line.len() as u32,
-            line,
-            nodes,
+        let every_core = || {
+            thread::available_parallelism()
+                .ok()
+                .filter(|_| request.every_move && budget.nodes.is_none())
         };
-        Ok(analysis.with_forecast(decision.forecast))
-    }
-
-    /// Grows the tree within `budget`, and gives the simulations made.
-    fn grow(&mut self, game: &Game, request: &Request, budget: Budget) -> Option<(Decision, u64)> {
-        let Self { search, evaluator, for_clock, rng, .. } = self;
-        let (most, time_is_up) = (budget.nodes.unwrap_or(u64::MAX), request.timer(budget.time));
-        let (mut nodes, is_racing) = (0, budget.nodes.is_none() && !self.settings.is_gumbel);
+        let threads = request
+            .threads
+            .or(settings.threads)
+            .or_else(|| every_core().map(usize::from))
+            .unwrap_or(1);
+        let is_racing = settings.can_race(budget)
+            && (budget.nodes.is_none() || threads > 1)
+            && !self.racers.is_empty();
+        while is_racing && self.racers.len() < threads {
+            self.racers.push(self.racers[0].clone());
+        }
+        let (most, time_is_up) = (budget.nodes.unwrap_or(u64::MAX), request.timer(budget));
+        let (mut nodes, mut reporter) = (0, request.reporter());
         loop {
-            let plan = if self.settings.is_gumbel && budget.nodes.is_none() {
+            let plan = if settings.is_gumbel() && budget.nodes.is_none() {
                 nodes + FIRST_PLAN
             } else {
                 most
             };
             let plan = u32::try_from(plan.min(most - nodes)).unwrap_or(u32::MAX);
-            let decision = match for_clock.as_mut().filter(|_| is_racing) {
-                Some(network) => search.search_in_bursts(game, network, plan, rng, &time_is_up),
-                None => search.search_until(game, evaluator, plan, rng, &time_is_up),
+            let (mut rng, pauses) =
+                (self.rng.clone(), || time_is_up() || !settings.is_gumbel() && reporter.is_due());
+            let decision = match is_racing {
+                true => self.search.search_on_threads(
+                    game,
+                    &mut self.racers[..threads],
+                    plan,
+                    &mut rng,
+                    pauses,
+                ),
+                false => {
+                    self.search.search_until(game, &mut self.evaluator, plan, &mut rng, pauses)
+                }
             }?;
             nodes += u64::from(decision.simulations);
-            if decision.simulations < plan || nodes == most || time_is_up() {
-                return Some((decision, nodes));
+            let has_ended =
+                decision.proof.is_some() || decision.simulations < plan && !reporter.is_due();
+            if has_ended || nodes == most || time_is_up() {
+                self.rng = rng;
+                return Some(self.describe(game, request, decision, nodes));
             }
+            reporter.offer(|| Some(self.describe(game, request, decision, nodes)));
         }
+    }
+
+    fn describe(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        decision: Decision,
+        nodes: u64,
+    ) -> Analysis {
+        let is_wanted = request.every_move || request.lines;
+        let line = self.search.principal_variation(decision.best);
+        let moves = self.search.root_moves().into_iter().filter_map(|stats| {
+            let MoveStats { pit, prior, visits, proof, .. } = stats;
+            let found = stats.value.map(|value| (value, stats.forecast));
+            let (value, forecast) =
+                found.or_else(|| is_wanted.then(|| self.guess_after(game, pit)))?;
+            let line = if is_wanted { self.search.principal_variation(pit) } else { vec![pit] };
+            Some(MoveAnalysis {
+                pit,
+                line,
+                prior,
+                visits,
+                value,
+                forecast,
+                proof,
+                few_visits: false,
+            })
+        });
+        let analysis = Analysis {
+            value: Some(decision.value),
+            proof: decision.proof,
+            moves: moves.collect(),
+            depth: line.len() as u32,
+            line,
+            nodes,
+            ..Analysis::of_move(decision.best)
+        };
+        analysis.with_forecast(decision.forecast)
     }
 
     /// The value and any forecast of a move that the search has not tried.
@@ -321,26 +284,21 @@ impl<E: Evaluator + Send> Player for TreePlayer<E> {
     }
 
     fn analyze(&mut self, game: &Game, request: &Request) -> Result<Analysis, Error> {
-        let mut settings = match request.level {
-            Some(level) => self.settings.at_level(level),
-            None => self.settings.clone(),
-        };
-        if request.every_move {
-            settings.puct.temperature = 0.0;
-        }
+        let settings = self.settings.under(request);
         let budget = settings.budget_for(request);
         let searches = budget.nodes != Some(0);
         if settings.is_bare(budget) {
             return self.bare(game, request);
         }
-        self.search.set_algorithm(settings.algorithm());
+        self.search.set_algorithm(settings.algorithm);
+        request.memory.into_iter().for_each(|bytes| self.search.set_memory_limit(bytes));
         if settings.is_level || request.equal_shares {
             self.search.clear();
         }
         let mut analysis = if request.equal_shares && searches {
             self.share_out(game, request, budget)?
         } else {
-            self.search(game, request, budget)?
+            self.search(game, request, &settings, budget).ok_or(Error::GameOver)?
         };
 
         let all: u64 = analysis.moves.iter().map(|view| u64::from(view.visits)).sum();

@@ -1,12 +1,17 @@
 //! Ratings of many players on one scale, by maximum likelihood.
 
-use super::{ELO_PER_LOGIT, Pentanomial, Z_95, score_of_logit};
+use super::{ELO_PER_LOGIT, Pentanomial, score_of_logit};
 
 type Matrix = Vec<Vec<f64>>;
 
-/// A player's strength, in Elo above the anchor.
+/// Of the points that a player dropped, it is taken to drop at least this share in the long run.
+/// That leaves a clean sweep a finite bound.
+const LEAST_SHARE_DROPPED: f64 = 0.01;
+/// In logits. No margin is wider.
+const WIDEST_MARGIN: f64 = 40.0;
+
+/// A strength in Elo above the anchor, or a difference of strengths.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Rating {
     /// The estimate.
     pub elo: f64,
@@ -20,14 +25,19 @@ pub struct Rating {
 /// The games between two players, seen by the first.
 struct Meeting {
     players: [usize; 2],
-    pairs: Pentanomial,
     games: f64,
     points: f64,
+    /// How many fewer and how many more points the first player could be worth, at 95%.
+    margins: [f64; 2],
 }
 
 impl Meeting {
+    fn gap(&self, strengths: &[f64]) -> f64 {
+        strengths[self.players[0]] - strengths[self.players[1]]
+    }
+
     fn expected_score(&self, strengths: &[f64]) -> f64 {
-        score_of_logit(strengths[self.players[0]] - strengths[self.players[1]])
+        score_of_logit(self.gap(strengths))
     }
 
     /// The variance of the points if games were independent and never drawn.
@@ -35,52 +45,100 @@ impl Meeting {
         let expected = self.expected_score(strengths);
         self.games * expected * (1.0 - expected)
     }
-
-    /// The variance of the points that the pairs show, misfit of the model included.
-    fn observed_variance(&self, strengths: &[f64]) -> f64 {
-        let spread = self.pairs.spread_about(self.expected_score(strengths));
-        let observed = 4.0 * self.pairs.pairs() as f64 * spread;
-        let least = if self.pairs.is_uniform() { self.binomial_variance(strengths) } else { 0.0 };
-        observed.max(least)
-    }
 }
 
-/// Rates `count` players, of whom `pairs(a, b)` gives `a`'s results against `b`.
-pub(crate) fn rate(
-    count: usize,
-    anchor: usize,
-    pairs: impl Fn(usize, usize) -> Pentanomial,
-) -> Vec<Rating> {
-    let linked = reachable(count, anchor, |a, b| pairs(a, b).pairs() > 0);
-    let scored_against = |a, b| pairs(a, b).pairs() > pairs(a, b).0[0];
-    let not_above: Vec<_> = (0..count).map(|a| reachable(count, a, scored_against)).collect();
-    let swept = |a: usize, b: usize| !(not_above[a][b] && not_above[b][a]);
+/// The players of some games on one scale.
+pub struct Ratings {
+    meetings: Vec<Meeting>,
+    /// In logits.
+    strengths: Vec<f64>,
+    /// How far a point that one player scores moves another's strength.
+    influence: Matrix,
+    linked: Vec<bool>,
+    swept: Vec<bool>,
+}
 
-    let meeting = |(a, b): (usize, usize)| {
-        let pairs = pairs(a, b);
-        let played = 2.0 * pairs.pairs() as f64;
-        // Across a clean sweep the likeliest gap is infinite. A share of one draw bounds it.
-        let drawn = if swept(a, b) { 1.0 / (count - 1) as f64 } else { 0.0 };
-        let (games, points) = (played + drawn, played * pairs.score() + drawn / 2.0);
-        (played > 0.0 && linked[a]).then_some(Meeting { players: [a, b], pairs, games, points })
-    };
-    let pairings = (0..count).flat_map(|b| (0..b).map(move |a| (a, b)));
-    let meetings: Vec<Meeting> = pairings.filter_map(meeting).collect();
-    let free: Vec<bool> = (0..count).map(|player| linked[player] && player != anchor).collect();
+impl Ratings {
+    /// Rates `count` players, of whom `pairs(a, b)` gives `a`'s results against `b`.
+    pub fn fit(count: usize, anchor: usize, pairs: impl Fn(usize, usize) -> Pentanomial) -> Self {
+        let linked = reachable(count, anchor, |a, b| pairs(a, b).pairs() > 0);
+        let scored_against = |a, b| pairs(a, b).pairs() > pairs(a, b).counts[0];
+        let not_above: Vec<_> = (0..count).map(|a| reachable(count, a, scored_against)).collect();
+        let swept = |a: usize, b: usize| !(not_above[a][b] && not_above[b][a]);
 
-    let strengths = fit(&meetings, &free);
-    let influence = inverse_information(&meetings, &free, &strengths);
-    let variances: Vec<f64> = meetings.iter().map(|m| m.observed_variance(&strengths)).collect();
-    let rating = |player: usize| {
-        // Each meeting's noise, times how far its points move this rating: the sandwich estimate.
-        let pull = |m: &Meeting| influence[player][m.players[0]] - influence[player][m.players[1]];
-        let variance: f64 = meetings.iter().zip(&variances).map(|(m, v)| pull(m).powi(2) * v).sum();
-        let error = if linked[player] { variance.sqrt() } else { f64::INFINITY };
-        let (elo, margin) = (ELO_PER_LOGIT * strengths[player], ELO_PER_LOGIT * Z_95 * error);
-        let swept = linked[player] && swept(player, anchor);
-        Rating { elo, interval: [elo - margin, elo + margin], swept }
-    };
-    (0..count).map(rating).collect()
+        let meeting = |(a, b): (usize, usize)| {
+            let pairs = Some(pairs(a, b)).filter(|pairs| pairs.pairs() > 0 && linked[a])?;
+            let played = 2.0 * pairs.independent_pairs();
+            // Across a clean sweep the likeliest gap is infinite. A share of one draw bounds it.
+            let drawn = if swept(a, b) { 1.0 / (count - 1) as f64 } else { 0.0 };
+            let (games, points) = (played + drawn, played * pairs.score() + drawn / 2.0);
+            let [low, high] = pairs.score_interval().map(|score| games * score);
+            let most = [points, games - points].map(|room| room * (1.0 - LEAST_SHARE_DROPPED));
+            let margins = [(points - low).clamp(0.0, most[0]), (high - points).clamp(0.0, most[1])];
+            Some(Meeting { players: [a, b], games, points, margins })
+        };
+        let pairings = (0..count).flat_map(|b| (0..b).map(move |a| (a, b)));
+        let meetings: Vec<Meeting> = pairings.filter_map(meeting).collect();
+        let free: Vec<bool> = (0..count).map(|player| linked[player] && player != anchor).collect();
+        let strengths = fit(&meetings, &free);
+        let influence = inverse_information(&meetings, &free, &strengths);
+        let swept = (0..count).map(|player| linked[player] && swept(player, anchor)).collect();
+        Self { meetings, strengths, influence, linked, swept }
+    }
+
+    /// The rating of one player.
+    pub fn of(&self, player: usize) -> Rating {
+        self.weighted(&[(player, 1.0)])
+    }
+
+    /// A sum of ratings, each player's times its weight: a mean, or a difference, whose interval is
+    /// free of the errors that its players share. Between two players it is that of their match.
+    pub fn weighted(&self, terms: &[(usize, f64)]) -> Rating {
+        let sum = |values: &[f64]| {
+            terms.iter().map(|&(player, weight)| weight * values[player]).sum::<f64>()
+        };
+        // The likeliest way for the strengths to move, if the sum moves by a logit.
+        let pulls: Vec<f64> = self.influence.iter().map(|row| sum(row)).collect();
+        let whole = sum(&pulls);
+        let shift = |m: &Meeting| m.gap(&pulls) / whole;
+        let margin = |sign: f64| {
+            // The meetings' own margins add up as independent errors do. The sum may then move until
+            // the points that it predicts are out by that much.
+            let error = |m: &Meeting| shift(m) * m.margins[usize::from(sign * shift(m) > 0.0)];
+            let allowed = self.meetings.iter().map(|m| error(m).powi(2)).sum::<f64>().sqrt();
+            let gaps =
+                self.meetings.iter().map(|m| (sign * shift(m), m.games, m.gap(&self.strengths)));
+            let gaps = Vec::from_iter(
+                gaps.map(|(shift, games, gap)| (shift, games, gap, score_of_logit(gap))),
+            );
+            let (mut near, mut far) = (0.0, WIDEST_MARGIN);
+            for _ in 0..32 {
+                let step = (near + far) / 2.0;
+                let misses = gaps.iter().map(|(shift, games, gap, score)| {
+                    shift * games * (score_of_logit(gap + step * shift) - score)
+                });
+                if misses.sum::<f64>() > allowed { far = step } else { near = step }
+            }
+            far
+        };
+        let is_linked = terms.iter().all(|&(player, _)| self.linked[player]);
+        let margin = |sign| {
+            if !is_linked {
+                f64::INFINITY
+            } else if whole > 1e-12 {
+                margin(sign)
+            } else {
+                0.0
+            }
+        };
+        let elo = ELO_PER_LOGIT * sum(&self.strengths) + 0.0;
+        let swept = terms.iter().any(|&(player, _)| self.swept[player]);
+        Rating {
+            elo,
+            interval: [-1.0, 1.0].map(|sign| elo + sign * ELO_PER_LOGIT * margin(sign)),
+            swept,
+        }
+    }
 }
 
 /// The players that a chain of `step`s leads to from `start`.
@@ -112,7 +170,7 @@ fn fit(meetings: &[Meeting], free: &[bool]) -> Vec<f64> {
         let step_of = |row: &Vec<f64>| row.iter().zip(&surplus).map(|(a, b)| a * b).sum();
         let steps: Vec<f64> =
             inverse_information(meetings, free, &strengths).iter().map(step_of).collect();
-        let gap_change = |m: &Meeting| (steps[m.players[0]] - steps[m.players[1]]).abs();
+        let gap_change = |m: &Meeting| m.gap(&steps).abs();
         let largest = meetings.iter().map(gap_change).fold(0.0, f64::max);
         // The curvature holds for about a logit, and a longer step could overshoot.
         for (strength, step) in strengths.iter_mut().zip(&steps) {

@@ -1,66 +1,84 @@
 //! The score of a match, and how far to trust it.
+//!
+//! An interval holds what every distribution of pairs gives under which the match is likely enough.
+//! So it allows for results that were not seen, and a better result never has a worse bound. In a long
+//! match it is the usual 1.96 standard errors.
 
 use std::f64::consts::SQRT_2;
 
-use super::{NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES, Z_95};
+use super::{Bins, NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES};
+
+/// The log-likelihood that a long match may lose at 95%: half of 1.96 squared.
+const LIKELIHOOD_AT_95: f64 = 1.9208;
+/// A short match may lose more, as if it had so many more pairs. Found by simulation.
+const SHORT_MATCH_PAIRS: f64 = 6.0;
 
 /// How many pairs of games brought 0, 1/2, 1, 3/2 and 2 points.
 ///
 /// The two games of a pair share an opening, so they are one observation and not two.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pentanomial(pub [u64; 5]);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pentanomial {
+    /// The pairs by their points, worst first.
+    pub counts: [u64; 5],
+    /// How many of them tell as much as one that is independent: 1, unless openings repeat.
+    pub repetition: f64,
+}
+
+impl Default for Pentanomial {
+    fn default() -> Self {
+        Self::new([0; 5])
+    }
+}
 
 impl Pentanomial {
+    /// Independent pairs.
+    pub fn new(counts: [u64; 5]) -> Self {
+        Self { counts, repetition: 1.0 }
+    }
+
     /// The number of pairs.
     pub fn pairs(&self) -> u64 {
-        self.0.iter().sum()
+        self.counts.iter().sum()
+    }
+
+    /// The independent pairs that they are worth.
+    pub fn independent_pairs(&self) -> f64 {
+        self.pairs() as f64 / self.repetition
     }
 
     /// The same pairs, for the opponent.
     pub fn reversed(mut self) -> Self {
-        self.0.reverse();
+        self.counts.reverse();
         self
     }
 
-    fn mean_of(&self, f: impl Fn(f64) -> f64) -> f64 {
-        let terms = self.0.iter().zip(PAIR_SCORES).map(|(&n, score)| n as f64 * f(score));
-        terms.sum::<f64>() / self.pairs() as f64
+    pub(super) fn weights(&self) -> Bins {
+        self.counts.map(|count| count as f64 / self.repetition)
     }
 
-    /// The mean squared distance of the pairs' scores from `centre`.
-    pub(super) fn spread_about(&self, centre: f64) -> f64 {
-        self.mean_of(|score| (score - centre).powi(2))
-    }
-
-    /// Whether the pairs are all alike, and so say nothing of their own variance.
-    pub(super) fn is_uniform(&self) -> bool {
-        self.0.iter().filter(|&&count| count > 0).count() <= 1
-    }
-
-    /// The largest chance of another result that would give pairs all alike one time in twenty.
-    fn chance_unseen(&self) -> f64 {
-        1.0 - 0.05f64.powf(1.0 / self.pairs() as f64)
-    }
-
-    fn standard_error(&self) -> f64 {
-        (self.spread_about(self.score()) / self.pairs() as f64).sqrt()
+    /// The variance of a pair's score.
+    pub(super) fn variance(&self) -> f64 {
+        variance(&self.counts.map(|count| count as f64))
     }
 
     /// The share of the points, from 0 to 1; one half when there are no pairs.
     pub fn score(&self) -> f64 {
-        if self.pairs() == 0 { 0.5 } else { self.mean_of(|score| score) }
+        if self.pairs() == 0 {
+            0.5
+        } else {
+            mean(&self.counts.map(|count| count as f64), |score| score)
+        }
     }
 
-    /// The 95% interval of the score. When every pair had the same result, it is what the chance of
-    /// a different one could still be.
+    /// The 95% interval of the score.
     pub fn score_interval(&self) -> [f64; 2] {
-        let score = self.score();
-        if self.is_uniform() {
-            let unseen = self.chance_unseen();
-            return [score * (1.0 - unseen), score + (1.0 - score) * unseen];
-        }
-        let error = self.standard_error();
-        [(score - Z_95 * error).max(0.0), (score + Z_95 * error).min(1.0)]
+        let lowest = |pairs: Self| {
+            let bounds = [pairs.least(PAIR_SCORES), pairs.least_after_a_sweep()];
+            bounds
+                .iter()
+                .fold(pairs.score(), |least, shares| least.min(mean(shares, |score| score)))
+        };
+        [lowest(*self), (1.0 - lowest(self.reversed())).max(self.score())]
     }
 
     /// The logistic Elo difference; infinite after a clean sweep.
@@ -76,40 +94,96 @@ impl Pentanomial {
     /// The lead in units of its own noise, which does not depend on how often games are drawn.
     /// It is infinite when every pair gave the same lead.
     pub fn normalized_elo(&self) -> f64 {
-        normalized_elo_of(self.score(), self.spread_about(self.score()))
+        if self.score() == 0.5 {
+            0.0
+        } else {
+            normalized_elo_of(&self.counts.map(|count| count as f64))
+        }
     }
 
     /// The 95% interval of [`Pentanomial::normalized_elo`].
     pub fn normalized_elo_interval(&self) -> [f64; 2] {
-        let score = self.score();
-        if self.is_uniform() {
-            let unseen = self.chance_unseen();
-            let [low, high] = [0.0, 1.0].map(|other: f64| {
-                let variance = (other - score).powi(2) * unseen * (1.0 - unseen);
-                normalized_elo_of(score + (other - score) * unseen, variance)
+        let lowest = |pairs: Self| {
+            // It is not linear in the shares, so its slope is taken again at each answer.
+            let slope = |shares: &Bins| {
+                let tilt =
+                    mean(shares, |score| score - 0.5) / mean(shares, |score| (score - 0.5).powi(2));
+                PAIR_SCORES.map(|score| (score - 0.5) - tilt / 2.0 * (score - 0.5).powi(2))
+            };
+            let steps = std::iter::successors(Some(pairs.least(PAIR_SCORES)), |shares| {
+                Some(pairs.least(slope(shares)))
             });
-            return [low.min(self.normalized_elo()), high.max(self.normalized_elo())];
+            let bounds = steps.take(6).chain([pairs.least_after_a_sweep()]);
+            bounds
+                .fold(pairs.normalized_elo(), |least, shares| least.min(normalized_elo_of(&shares)))
+        };
+        [lowest(*self), -lowest(self.reversed())]
+    }
+
+    /// Of the distributions that are likely enough, the one with the least mean of `values`.
+    ///
+    /// By Lagrange it divides each bin's share by how far its value is above some floor.
+    fn least(&self, values: Bins) -> Bins {
+        let (weights, pairs) = (self.weights(), self.independent_pairs());
+        if pairs == 0.0 {
+            return [1.0, 0.0, 0.0, 0.0, 0.0];
         }
-        let margin = Z_95 * self.standard_error();
-        [score - margin, score + margin].map(|end| normalized_elo_of(end, self.spread_about(score)))
+        let allowed = LIKELIHOOD_AT_95 * (1.0 + SHORT_MATCH_PAIRS / pairs.max(SHORT_MATCH_PAIRS));
+        let worst = (0..5).min_by(|&a, &b| values[a].total_cmp(&values[b])).expect("five bins");
+        let tilted = |log_gap: f64| {
+            let heights = values.map(|value| value - values[worst] + libm::exp(log_gap));
+            let total: f64 = (0..5).map(|bin| weights[bin] / heights[bin]).sum();
+            let lost = (0..5)
+                .map(|bin| weights[bin] * libm::log(heights[bin] * total / pairs))
+                .sum::<f64>();
+            (std::array::from_fn(|bin| weights[bin] / heights[bin] / total), lost)
+        };
+        let (mut near, mut far) = (-30.0, 20.0);
+        for _ in 0..40 {
+            let middle = (near + far) / 2.0;
+            if tilted(middle).1 > allowed { near = middle } else { far = middle }
+        }
+        // What likelihood is left to lose goes on the worst result, which was then never seen.
+        let (shares, lost): (Bins, _) = tilted(far);
+        let kept = libm::exp((lost - allowed) / pairs);
+        let mut shares = shares.map(|share| share * kept);
+        shares[worst] += 1.0 - kept;
+        shares
+    }
+
+    /// The worst distribution that would win as many pairs 2-0 one time in twenty.
+    fn least_after_a_sweep(&self) -> Bins {
+        let won = libm::pow(0.05, 1.0 / self.independent_pairs());
+        [1.0 - won, 0.0, 0.0, 0.0, won]
     }
 
     /// The likelihood of superiority: the chance that the true score is above one half.
     pub fn los(&self) -> f64 {
-        let lead = self.score() - 0.5;
+        let (lead, pairs) = (self.score() - 0.5, self.independent_pairs());
         if lead == 0.0 {
             0.5
-        } else if self.is_uniform() {
+        } else if self.variance() == 0.0 {
             // The sign test, from a uniform prior, needs no variance.
-            0.5 + lead.signum() * (0.5 - 0.5f64.powf(self.pairs() as f64 + 1.0))
+            0.5 + lead.signum() * (0.5 - 0.5f64.powf(pairs + 1.0))
         } else {
-            0.5 * libm::erfc(-lead / self.standard_error() / SQRT_2)
+            0.5 * libm::erfc(-lead / (self.variance() / pairs).sqrt() / SQRT_2)
         }
     }
 }
 
-fn normalized_elo_of(score: f64, variance: f64) -> f64 {
-    if score == 0.5 { 0.0 } else { NORMALIZED_ELO_PER_DEVIATION * (score - 0.5) / variance.sqrt() }
+/// Of `f` of a pair's score, under these weights.
+fn mean(weights: &Bins, f: impl Fn(f64) -> f64) -> f64 {
+    let terms = weights.iter().zip(PAIR_SCORES).map(|(weight, score)| weight * f(score));
+    terms.sum::<f64>() / weights.iter().sum::<f64>()
+}
+
+fn variance(weights: &Bins) -> f64 {
+    let centre = mean(weights, |score| score);
+    mean(weights, |score| (score - centre).powi(2))
+}
+
+fn normalized_elo_of(weights: &Bins) -> f64 {
+    NORMALIZED_ELO_PER_DEVIATION * mean(weights, |score| score - 0.5) / variance(weights).sqrt()
 }
 
 fn elo_of(score: f64) -> f64 {

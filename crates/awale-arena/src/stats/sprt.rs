@@ -2,16 +2,12 @@
 
 use serde::Serialize;
 
-use super::{ELO_PER_LOGIT, NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES, score_of_logit};
+use super::{Bins, ELO_PER_LOGIT, NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES, score_of_logit};
 use crate::{Error, Pentanomial};
-
-/// A number for each bin of a [`Pentanomial`].
-type Bins = [f64; 5];
 
 /// The scale on which an [`Sprt`] states its hypotheses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum EloModel {
     /// That of [`Pentanomial::elo`].
     #[default]
@@ -37,7 +33,6 @@ pub enum Hypothesis {
 
 /// An [`Sprt`], and what it makes of some pairs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct SprtVerdict {
     /// The lower hypothesis.
     pub elo0: f64,
@@ -81,7 +76,7 @@ impl Sprt {
         let [null, alternative] = self.elos.map(|elo| {
             // The opponent's view makes a negative hypothesis a positive one, and the test exactly
             // as fair to one player as to the other.
-            let counts = if elo < 0.0 { pairs.reversed() } else { *pairs }.0.map(|n| n as f64);
+            let counts = if elo < 0.0 { pairs.reversed() } else { *pairs }.weights();
             match self.model {
                 EloModel::Logistic => {
                     let expected = score_of_logit(elo.abs() / ELO_PER_LOGIT);

@@ -9,19 +9,20 @@ use awale_env::{Game, Rules, Side, spec};
 
 use super::RULES_OPTION;
 use super::engine::{Engine, Launch};
+use crate::player::milliseconds;
 use crate::player_spec::unquote;
-use crate::players::{search_each_move, think_time};
+use crate::players::search_each_move;
 use crate::{Analysis, Budget, Error, Player, PlayerFactory, Request};
 
 pub(crate) const COMMAND_KEY: &str = "cmd";
 const DEFAULT_TIME: Duration = Duration::from_millis(100);
 const OPTION_PREFIX: &str = "option.";
-const KEYS: &[&str] = &[COMMAND_KEY, "ms", "depth", "nodes", "timeout", "option.NAME"];
+const KEYS: &[&str] = &[COMMAND_KEY, "ms", "tc", "depth", "nodes", "timeout", "option.NAME"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct EngineOptions {
     launch: Launch,
-    budget: Budget,
+    pub budget: Budget,
 }
 
 pub(crate) struct UciFactory {
@@ -38,10 +39,10 @@ impl EngineOptions {
         let Self { launch, budget } = self;
         match key.to_ascii_lowercase().as_str() {
             COMMAND_KEY => launch.command = split_command(unquote(value))?,
-            "ms" => budget.time = Some(think_time(key, value)?),
+            key if budget.set_time(key, value)? => {}
             "depth" => budget.depth = Some(spec::number(key, value, 1..=1000)?),
             "nodes" => budget.nodes = Some(spec::number(key, value, 1..=u64::MAX)?),
-            "timeout" => launch.timeout = Some(think_time(key, value)?),
+            "timeout" => launch.timeout = Some(milliseconds(key, value)?),
             lower if lower.starts_with(OPTION_PREFIX) && lower != OPTION_PREFIX => {
                 let name = &key[OPTION_PREFIX.len()..];
                 launch.options.push((name.to_owned(), unquote(value).to_owned()));
@@ -72,11 +73,8 @@ impl EngineOptions {
         })?;
         let names = launch.options.iter().map(|(name, _)| name);
         Ok(UciFactory {
-            unknown_options: names
-                .filter(|name| engine.spelling(name).is_none())
-                .cloned()
-                .collect(),
-            takes_rules: engine.spelling(RULES_OPTION).is_some(),
+            unknown_options: names.filter(|name| engine.offer(name).is_none()).cloned().collect(),
+            takes_rules: engine.offer(RULES_OPTION).is_some(),
             first: Mutex::new(Some(engine)),
             launch: Arc::new(launch),
             budget,
@@ -139,20 +137,33 @@ impl Player for UciPlayer {
         }
     }
 
+    fn get_ready(&mut self, game: &Game) -> Result<(), Error> {
+        self.with_engine(|engine| engine.begin_game(game, &Request::default()))
+    }
+
     fn analyze(&mut self, game: &Game, request: &Request) -> Result<Analysis, Error> {
         if game.end().is_some() {
             return Err(Error::GameOver);
         }
-        let budget = request.budget.unwrap_or(self.budget);
+        let budget = request.budget_or(self.budget);
         // Aalina knows no `searchmoves`, so the moves are put to an engine one by one.
-        if request.equal_shares || request.moves_in(game) != game.legal_moves() {
+        if request.equal_shares || request.lines || request.moves_in(game) != game.legal_moves() {
             return search_each_move(self, game, request, budget);
         }
+        self.with_engine(|engine| engine.search(game, budget, request))
+    }
+}
+
+impl UciPlayer {
+    fn with_engine<T>(
+        &mut self,
+        work: impl FnOnce(&mut Engine) -> Result<T, String>,
+    ) -> Result<T, Error> {
         let forfeit = |fault| Error::Forfeit(format!("the engine {fault}"));
         let running = self.engine.take().map_or_else(|| Engine::start(&self.launch), Ok);
         let mut engine = running.map_err(forfeit)?;
-        let analysis = engine.search(game, budget, request).map_err(forfeit)?;
+        let result = work(&mut engine).map_err(forfeit)?;
         self.engine = Some(engine);
-        Ok(analysis)
+        Ok(result)
     }
 }

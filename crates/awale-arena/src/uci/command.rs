@@ -1,10 +1,8 @@
 //! The lines that a GUI sends.
 
 use awale_env::{Error, Game, Rules, spec};
-use awale_search::Level;
 
 use super::go::Go;
-use super::{LEVEL_OPTION, RULES_OPTION, TURN_OPTION};
 
 const COMMANDS: &[&str] = &[
     "uci",
@@ -23,10 +21,10 @@ const COMMANDS: &[&str] = &[
 pub enum Command {
     Identify,
     IsReady,
-    SetRules(Rules),
-    SetLevel(Option<Level>),
+    /// Its name and its value.
+    SetOption(String, String),
     NewGame,
-    Position(Game),
+    Position(Result<Game, Error>),
     Go(Go),
     Stop,
     PonderHit,
@@ -53,7 +51,7 @@ impl Command {
             "isready" => Self::IsReady,
             "setoption" => option(rest)?,
             "ucinewgame" => Self::NewGame,
-            "position" => Self::Position(position(rest, *game.rules())?),
+            "position" => Self::Position(position(rest, *game.rules())),
             "go" => Self::Go(Go::parse(rest, game, complain)),
             "stop" => Self::Stop,
             "ponderhit" => Self::PonderHit,
@@ -76,23 +74,7 @@ fn option(words: &[&str]) -> Result<Command, Error> {
     let ([], name @ [_, ..]) = split_at_keyword(name, "name") else {
         return Err(spec::bad_value("setoption", &words.join(" "), "`name NAME value VALUE`"));
     };
-    let (name, value) = (name.join(" "), value.join(" "));
-    // GUIs set the last three unasked. No player here has a book or needs to know the others.
-    let options: [(&str, &[&str]); 5] = [
-        (RULES_OPTION, &[]),
-        (LEVEL_OPTION, &[]),
-        (TURN_OPTION, &["south", "north"]),
-        ("OwnBook", &["true", "false"]),
-        ("Ponder", &["true", "false"]),
-    ];
-    match spec::choice("option", &name, &options)? {
-        [] if name.eq_ignore_ascii_case(RULES_OPTION) => Ok(Command::SetRules(value.parse()?)),
-        [] => Ok(Command::SetLevel((value != "0").then(|| value.parse()).transpose()?)),
-        known if known.iter().any(|known| known.eq_ignore_ascii_case(&value)) => {
-            Ok(Command::Nothing)
-        }
-        known => Err(spec::bad_value(&name, &value, known.join(" or "))),
-    }
+    Ok(Command::SetOption(name.join(" "), value.join(" ")))
 }
 
 fn position(words: &[&str], rules: Rules) -> Result<Game, Error> {

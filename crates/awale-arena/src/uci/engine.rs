@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use awale_env::{Game, Side, spec};
 
 use super::info::Info;
+use super::offer::Offer;
 use super::process::Process;
-use super::{MAX_LINE_BYTES, RULES_OPTION, TURN_OPTION, on_one_line};
+use super::{MAX_LINE_BYTES, RULES_OPTION, TURN_OPTION};
 use crate::{Analysis, Budget, Request};
 
 /// The time allowed to start, and to get ready for a game.
@@ -16,7 +17,7 @@ const SETUP_TIMEOUT: Duration = Duration::from_secs(15);
 const LATE_TIMEOUT: Duration = Duration::from_secs(5);
 /// The time allowed for a search that has no `movetime`.
 const UNTIMED_TIMEOUT: Duration = Duration::from_secs(60);
-/// The time allowed after `stop`.
+/// The time allowed after `stop`, and after its flag has fallen.
 const STOP_TIMEOUT: Duration = Duration::from_secs(1);
 /// How often a wait looks for a request to stop.
 const POLL: Duration = Duration::from_millis(10);
@@ -37,8 +38,7 @@ pub struct Launch {
 
 pub struct Engine {
     process: Process,
-    /// The names of the options that it offers.
-    offered: Vec<String>,
+    offered: Vec<Offer>,
     /// The names of those that the user set, which are then left alone.
     fixed: Vec<String>,
     timeout: Option<Duration>,
@@ -57,21 +57,19 @@ impl Engine {
         let mut offered = Vec::new();
         engine.process.send("uci");
         engine.wait_for("uciok", engine.setup_timeout(), &Request::default(), |words| {
-            if let ["option", "name", rest @ ..] = words {
-                offered
-                    .extend(rest.split(|&word| word == "type").next().map(|name| name.join(" ")));
+            if let ["option", "name", ..] = words {
+                offered.push(Offer::parse(&words[1..]));
             }
         })?;
         engine.offered = offered;
         for (name, value) in &launch.options {
-            engine.set(engine.spelling(name).unwrap_or(name), value);
+            engine.set(name, value)?;
         }
         Ok(engine)
     }
 
-    /// The engine's own spelling of an option, if it offers it.
-    pub fn spelling(&self, option: &str) -> Option<&str> {
-        self.offered.iter().map(String::as_str).find(|name| name.eq_ignore_ascii_case(option))
+    pub fn offer(&self, option: &str) -> Option<&Offer> {
+        self.offered.iter().find(|offer| offer.name().eq_ignore_ascii_case(option))
     }
 
     /// Makes the next search the first of a new game.
@@ -85,39 +83,43 @@ impl Engine {
         budget: Budget,
         request: &Request,
     ) -> Result<Analysis, String> {
-        if self.side != Some(game.mover()) {
-            self.begin_game(game, request)?;
-        }
+        self.begin_game(game, request)?;
         self.process.discard_pending();
         self.process.send(&position_command(game));
-        self.process.send(&go_command(budget));
+        self.process.send(&go_command(budget, game.mover(), request));
 
-        let timeout = match budget.time {
-            Some(time) => time.saturating_add(self.timeout.unwrap_or(LATE_TIMEOUT)),
-            None if budget == Budget::default() => Duration::MAX,
-            None => self.timeout.unwrap_or(UNTIMED_TIMEOUT),
+        let timeout = match (budget.clock, budget.time) {
+            (Some(clock), _) => clock.left.saturating_add(STOP_TIMEOUT),
+            (_, Some(time)) => time.saturating_add(self.timeout.unwrap_or(LATE_TIMEOUT)),
+            _ if budget == Budget::default() => Duration::MAX,
+            _ => self.timeout.unwrap_or(UNTIMED_TIMEOUT),
         };
-        let mut info = Info::default();
-        let answer = self.wait_for("bestmove", timeout, request, |words| info.read(words))?;
-        let mut after = game.clone();
-        match answer.chars().collect::<Vec<_>>()[..] {
-            [letter] if after.play_letter(letter).is_ok() => Ok(info.into_analysis(after)),
-            _ => Err(format!(
+        let (mut info, mut reporter) = (Info::default(), request.reporter());
+        let answer = self.wait_for("bestmove", timeout, request, |words| {
+            info.read(words);
+            reporter.offer(|| info.analysis(game, None));
+        })?;
+        answer.parse().ok().and_then(|letter| info.analysis(game, Some(letter))).ok_or_else(|| {
+            format!(
                 "played the illegal move `{}` in {}, where the legal moves are {}",
-                on_one_line(&spec::excerpt(&answer)),
+                spec::excerpt(&answer),
                 game.position(),
                 game.legal_moves().letters(game.mover()),
-            )),
-        }
+            )
+        })
     }
 
-    fn begin_game(&mut self, game: &Game, request: &Request) -> Result<(), String> {
+    /// Does nothing if it has begun already.
+    pub fn begin_game(&mut self, game: &Game, request: &Request) -> Result<(), String> {
+        if self.side == Some(game.mover()) {
+            return Ok(());
+        }
         let is_free = |option| !self.fixed.iter().any(|name| name.eq_ignore_ascii_case(option));
-        if is_free(RULES_OPTION) && self.spelling(RULES_OPTION).is_some() {
-            self.set(RULES_OPTION, &game.rules().to_string());
+        if is_free(RULES_OPTION) && self.offer(RULES_OPTION).is_some() {
+            self.set(RULES_OPTION, &game.rules().to_string())?;
         }
         if is_free(TURN_OPTION) {
-            self.set(TURN_OPTION, game.mover().name());
+            self.set(TURN_OPTION, game.mover().name())?;
         }
         self.process.send("ucinewgame");
         self.process.send("isready");
@@ -126,9 +128,19 @@ impl Engine {
         Ok(())
     }
 
-    fn set(&self, name: &str, value: &str) {
-        let value = if value.is_empty() { String::new() } else { format!(" value {value}") };
-        self.process.send(&on_one_line(&format!("setoption name {name}{value}")));
+    fn set(&self, name: &str, value: &str) -> Result<(), String> {
+        let (name, value) = match self.offer(name) {
+            Some(offer) => (
+                offer.name(),
+                offer
+                    .spell(value)
+                    .map_err(|error| format!("does not offer that value: {error}"))?,
+            ),
+            None => (name, Some(value.to_owned()).filter(|value| !value.is_empty())),
+        };
+        let value = value.map(|value| format!(" value {value}")).unwrap_or_default();
+        self.process.send(&spec::printable(&format!("setoption name {name}{value}")));
+        Ok(())
     }
 
     fn setup_timeout(&self) -> Duration {
@@ -185,9 +197,18 @@ fn position_command(game: &Game) -> String {
     command
 }
 
-/// Aalina takes `nodes`, which it does not know, for part of the value before it. So that is first.
-fn go_command(budget: Budget) -> String {
+/// Aalina takes a word that it does not know for part of the value before it. So those are first.
+fn go_command(budget: Budget, mover: Side, request: &Request) -> String {
+    let clocks = budget.clock.map(|own| {
+        let other = request.opponent_clock.unwrap_or(own);
+        let [south, north] = if mover == Side::South { [own, other] } else { [other, own] };
+        let [wtime, btime, winc, binc] =
+            [south.left, north.left, south.increment, north.increment].map(|time| time.as_millis());
+        let moves = (own.moves_to_go > 0).then(|| format!(" movestogo {}", own.moves_to_go));
+        format!(" wtime {wtime} btime {btime} winc {winc} binc {binc}{}", moves.unwrap_or_default())
+    });
     let limits = [
+        clocks,
         budget.nodes.map(|nodes| format!(" nodes {nodes}")),
         budget.time.map(|time| format!(" movetime {}", time.as_millis().max(1))),
         budget.depth.map(|depth| format!(" depth {depth}")),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use awale_env::{Error, Game, Move, Moves, Side, spec};
 
-use crate::Budget;
+use crate::{Budget, Clock};
 
 const KEYWORDS: &[&str] = &[
     "depth",
@@ -20,14 +20,10 @@ const KEYWORDS: &[&str] = &[
     "infinite",
     "ponder",
 ];
-/// The moves over which a clock is spread when the GUI does not say.
-const MOVES_TO_GO: u64 = 30;
-/// Milliseconds kept back from a clock, for the pipe and the GUI.
-const OVERHEAD_MS: u64 = 30;
 /// `mate` is a depth, and a tree search doubles its simulations with each ply. This is 262,144.
 const MAX_MATE_PLIES: u64 = 16;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Go {
     /// None leaves the player its own.
     pub budget: Option<Budget>,
@@ -86,8 +82,10 @@ impl Go {
             }
         }
         problem.into_iter().for_each(&mut complain);
-        let share = clock.map(|clock| share_of_clock(clock, increment, moves_to_go));
-        budget.time = budget.time.into_iter().chain(share).min();
+        let (increment, moves_to_go) =
+            (Duration::from_millis(increment), moves_to_go.min(u32::MAX.into()) as u32);
+        budget.clock =
+            clock.map(|left| Clock { left: Duration::from_millis(left), increment, moves_to_go });
         budget.depth = budget.depth.into_iter().chain(mate).min();
         go.budget = Some(budget).filter(|&budget| budget != Budget::default());
         go
@@ -106,10 +104,4 @@ fn legal_move(letter: char, game: &Game) -> Option<Move> {
 fn not_legal(letter: char, game: &Game) -> Error {
     let legal = game.legal_moves().letters(game.mover());
     spec::bad_value("searchmoves", &letter.to_string(), format!("among the legal moves {legal}"))
-}
-
-fn share_of_clock(clock: u64, increment: u64, moves_to_go: u64) -> Duration {
-    let usable = clock.saturating_sub(OVERHEAD_MS);
-    let moves = if moves_to_go == 0 { MOVES_TO_GO } else { moves_to_go };
-    Duration::from_millis((usable / moves).saturating_add(increment / 4 * 3).min(usable / 2))
 }

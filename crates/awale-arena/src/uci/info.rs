@@ -3,58 +3,86 @@
 use awale_env::{Game, Outcome};
 
 use crate::Analysis;
-use crate::scale::value_of_lead;
+use crate::analysis::scale::value_of_lead;
 
-/// The latest of what an engine's `info` lines said.
-#[derive(Default)]
+#[derive(Clone, Copy)]
+enum Score {
+    Lead(f32),
+    /// In moves: above 0 for a win, and below for a loss.
+    Mate(i32),
+}
+
+/// The latest of what an engine's `info` lines said of its best move.
+#[derive(Clone, Default)]
 pub struct Info {
     depth: u32,
     nodes: u64,
-    lead: Option<f32>,
-    proof: Option<Outcome>,
+    score: Option<Score>,
     line: String,
 }
 
 impl Info {
-    /// Takes in one line.
+    /// Takes in one line, unless it is of a lesser move or gives only a bound.
     pub fn read(&mut self, words: &[&str]) {
         let ["info", words @ ..] = words else { return };
-        for (index, [name, value]) in words.array_windows().enumerate() {
-            let score = value.parse::<i32>().ok();
-            match *name {
-                "string" => return,
-                "depth" => self.depth = value.parse().unwrap_or(self.depth),
-                "nodes" => self.nodes = value.parse().unwrap_or(self.nodes),
-                "cp" => (self.lead, self.proof) = (score.map(|cp| cp as f32 / 100.0), None),
-                "mate" => (self.lead, self.proof) = (None, score.map(Outcome::of_lead)),
-                "pv" => {
-                    let is_moves = |word: &&str| word.chars().all(|c| c.is_ascii_hexdigit());
-                    self.line = words[index + 1..].iter().copied().take_while(is_moves).collect();
-                }
-                _ => {}
-            }
+        let words = words.split(|&word| word == "string").next().unwrap_or_default();
+        let after =
+            |name: &str| words.iter().position(|&word| word == name).map(|at| &words[at + 1..]);
+        let number = |name| after(name)?.first()?.parse::<i64>().ok();
+        self.nodes = number("nodes").and_then(|nodes| nodes.try_into().ok()).unwrap_or(self.nodes);
+        if number("multipv").is_some_and(|rank| rank > 1)
+            || after("lowerbound").or(after("upperbound")).is_some()
+        {
+            return;
+        }
+        self.depth = number("depth").and_then(|depth| depth.try_into().ok()).unwrap_or(self.depth);
+        if let Some(moves) = after("pv") {
+            let is_moves = |word: &&str| word.chars().all(|c| c.is_ascii_hexdigit());
+            let line: String = moves.iter().copied().take_while(is_moves).collect();
+            let is_same_move = self.line.is_empty() || self.line.get(..1) == line.get(..1);
+            (self.score, self.line) = (self.score.filter(|_| is_same_move), line);
+        }
+        if after("cp").or(after("mate")).is_some() {
+            // `mate 0` says that the game is over, and nothing of a move.
+            let mate = number("mate")
+                .filter(|&moves| moves != 0)
+                .map(|moves| Score::Mate(moves.clamp(-9999, 9999) as i32));
+            self.score = number("cp").map(|cp| Score::Lead(cp as f32 / 100.0)).or(mate);
         }
     }
 
-    /// The analysis of the move that led to `after`.
-    pub fn into_analysis(self, mut after: Game) -> Analysis {
-        let ply = after.moves().len() - 1;
-        let best = after.moves()[ply];
-        if let Some(rest) = self.line.strip_prefix(best.letter(after.mover().opponent())) {
-            // The line is kept as far as it is legal.
-            let _ = rest.chars().try_for_each(|letter| after.play_letter(letter));
-        }
-        let guess = value_of_lead(self.lead.unwrap_or(0.0), after.rules());
-        let value = self.proof.map_or(guess, Outcome::value);
-        Analysis {
-            value,
-            lead: self.lead,
-            proof: self.proof,
-            line: after.moves()[ply..].to_vec(),
+    /// The analysis of the move of this `letter`, or else of the first of its line, if that is legal.
+    pub fn analysis(&self, game: &Game, letter: Option<char>) -> Option<Analysis> {
+        let (mut after, letter) = (game.clone(), letter.or(self.line.chars().next())?);
+        after.play_letter(letter).ok()?;
+        let rest = self.line.strip_prefix(letter).or(self.line.is_empty().then_some(""));
+        // The line is kept as far as it is legal.
+        let _ = rest.unwrap_or_default().chars().try_for_each(|letter| after.play_letter(letter));
+        let line = after.moves()[game.moves().len()..].to_vec();
+        let found = Analysis {
             depth: self.depth,
             nodes: self.nodes,
-            ..Analysis::of_move(best)
-        }
+            line: line.clone(),
+            ..Analysis::of_move(line[0])
+        };
+        Some(match self.score.filter(|_| rest.is_some()) {
+            None => found,
+            Some(Score::Lead(lead)) => Analysis {
+                value: Some(value_of_lead(lead, game.rules())),
+                lead: Some(lead),
+                ..found
+            },
+            Some(Score::Mate(moves)) => {
+                let (proof, plies) =
+                    (Outcome::of_lead(moves), 2 * moves.unsigned_abs() - u32::from(moves > 0));
+                Analysis {
+                    value: Some(proof.value()),
+                    proof: Some(proof),
+                    plies_to_end: Some(plies),
+                    ..found
+                }
+            }
+        })
     }
 }
 
@@ -67,6 +95,30 @@ mod tests {
     use super::*;
 
     #[test]
+    fn only_an_exact_score_of_the_move_played_is_its_value() {
+        let first = "info score cp 100 pv Ff";
+        for (lines, lead) in [
+            (&[first, "info multipv 2 score cp -300 pv Ee"][..], Some(1.0)),
+            (&[first, "info score cp 900 lowerbound pv F"], Some(1.0)),
+            (&[first, "info string score cp 5"], Some(1.0)),
+            (&["info score cp 200", "info pv Fa"], Some(2.0)),
+            (&["info score mate 0 pv F"], None),
+            (&["info depth 3 pv F"], None),
+            (&["info score cp 100 pv Ee"], None),
+            (&["info score cp 100 pv Ee", "info pv F"], None),
+        ] {
+            let mut info = Info::default();
+            lines.iter().for_each(|line| info.read(&Vec::from_iter(line.split(' '))));
+            let found = info.analysis(&Game::new(Rules::ABAPA), Some('F')).unwrap();
+            assert_eq!(
+                (found.lead, found.value.is_some(), found.proof),
+                (lead, lead.is_some(), None),
+                "{lines:?}"
+            );
+        }
+    }
+
+    #[test]
     fn any_lines_give_a_legal_line_and_a_value_in_range() {
         let words = "depth nodes score cp mate pv string 0 -7 2147483647 1e99 F FfB f e 5a é";
         let (words, rng): (Vec<&str>, _) = (words.split(' ').collect(), &mut stream(0, &[]));
@@ -75,10 +127,12 @@ mod tests {
             let (mut info, mut game) = (Info::default(), Game::new(Rules::ABAPA));
             let line = (0..8).map(|_| *words.choose(rng).unwrap());
             info.read(&["info"].into_iter().chain(line).collect::<Vec<_>>());
-            game.play_letter('F').unwrap();
-            let analysis = info.into_analysis(game.clone());
-            analysis.line[1..].iter().for_each(|&pit| game.play(pit).unwrap());
-            assert!(analysis.value.abs() <= 1.0 && analysis.line == game.moves());
+            let analysis = info.analysis(&game, Some('F')).unwrap();
+            analysis.line.iter().for_each(|&pit| game.play(pit).unwrap());
+            assert!(
+                analysis.value.is_none_or(|value| value.abs() <= 1.0)
+                    && analysis.line == game.moves()
+            );
             longest = longest.max(analysis.line.len());
         }
         assert!(longest >= 3);

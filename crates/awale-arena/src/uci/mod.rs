@@ -6,6 +6,8 @@ mod engine;
 mod family;
 mod go;
 mod info;
+mod offer;
+mod options;
 mod process;
 mod search;
 mod server;
@@ -19,8 +21,6 @@ pub use self::server::serve_uci;
 
 /// The option by which our engine learns the rules.
 const RULES_OPTION: &str = "Rules";
-/// The option by which a GUI sets the level of our engine. At 0 the player is as it was named.
-const LEVEL_OPTION: &str = "Level";
 /// The option by which Aalina learns its side.
 const TURN_OPTION: &str = "EngineTurn";
 /// The longest line, in either direction.
@@ -32,9 +32,4 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     let mut line = Vec::new();
     input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
     Ok((!line.is_empty()).then_some(line))
-}
-
-/// Text that can neither break a line in two nor command a terminal.
-fn on_one_line(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || c.is_whitespace(), " ")
 }

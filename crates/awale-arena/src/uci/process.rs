@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use awale_env::spec;
 
 use super::family::Family;
-use super::{on_one_line, read_line};
+use super::read_line;
 
 /// Lines read ahead of their use. The child waits beyond that, so a flood takes no memory.
 const BUFFERED_LINES: usize = 64;
@@ -84,7 +84,7 @@ impl Process {
         });
         match self.last_complaint.lock().expect("no panic").as_str() {
             "" => fate,
-            complaint => format!("{fate} after saying `{}`", on_one_line(complaint)),
+            complaint => format!("{fate} after saying `{complaint}`"),
         }
     }
 

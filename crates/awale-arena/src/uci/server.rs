@@ -8,14 +8,14 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use awale_env::{Game, Rules};
-use awale_search::Level;
+use awale_env::{Game, Rules, spec};
 
 use super::command::Command;
 use super::go::Go;
-use super::search::{Job, Output, work};
-use super::{LEVEL_OPTION, MAX_LINE_BYTES, RULES_OPTION, TURN_OPTION, on_one_line, read_line};
-use crate::{Contender, Error, Request};
+use super::options::Options;
+use super::search::{Job, Output, Search, work};
+use super::{MAX_LINE_BYTES, read_line};
+use crate::{Budget, Contender, Error, Request};
 
 /// Searches that a script can ask for ahead of their answers, before it has to wait.
 const QUEUED_JOBS: usize = 1024;
@@ -50,11 +50,14 @@ pub fn serve_uci(
             work(player, seed, queue, output);
             drop(working);
         });
-        let (game, stop) = (Game::new(rules), Arc::default());
-        let mut server = Server { contender, output, jobs, game, level: None, stop, endless: None };
+        let (game, stop) = (Some(Game::new(rules)), Arc::default());
+        let options =
+            Options::new(rules, contender.threads(), contender.model_for(&rules).is_some());
+        let mut server = Server { contender, output, jobs, game, options, stop, endless: None };
         while let Ok(Some(line)) = read_line(&mut input) {
             if line.len() > MAX_LINE_BYTES {
                 output.remark(&format!("a line can have {MAX_LINE_BYTES} bytes at most"));
+                server.game.take_if(|_| line.starts_with(b"position"));
                 if !line.ends_with(b"\n") && input.skip_until(b'\n').is_err() {
                     break;
                 }
@@ -75,8 +78,9 @@ struct Server<'a, W> {
     contender: &'a Contender,
     output: &'a Output<W>,
     jobs: SyncSender<Job>,
-    game: Game,
-    level: Option<Level>,
+    /// None after a position that was refused.
+    game: Option<Game>,
+    options: Options,
     /// Stops every search with limits that has been asked for so far.
     stop: Arc<AtomicBool>,
     endless: Option<Endless>,
@@ -87,32 +91,34 @@ struct Endless {
     stop: Arc<AtomicBool>,
     answer: Sender<bool>,
     /// The search that `ponderhit` turns it into.
-    on_hit: Option<(Game, Request)>,
+    on_hit: Option<Box<Search>>,
 }
 
 impl<W: Write> Server<'_, W> {
     fn obey(&mut self, line: &str) -> Result<ControlFlow<()>, Error> {
-        match Command::parse(line, &self.game, |error| self.output.remark(&error.to_string()))? {
+        let start = Game::new(self.options.rules);
+        match Command::parse(line, self.game.as_ref().unwrap_or(&start), |error| {
+            self.output.remark(&error.to_string())
+        })? {
             Command::Identify => self.identify(),
             Command::IsReady => self.output.say("readyok"),
-            Command::SetRules(rules) => self.set_rules(rules)?,
-            Command::SetLevel(Some(_)) if !self.has_levels() => {
-                self.output.remark("only a player with a model has levels");
-            }
-            Command::SetLevel(level) => self.level = level,
+            Command::SetOption(name, value) => self.set(self.options.with(&name, &value)?)?,
             Command::NewGame => {
-                self.game = Game::new(*self.game.rules());
+                self.game = Some(start);
                 self.submit(Job::NewGame(None));
             }
-            Command::Position(game) => self.game = game,
+            Command::Position(game) => {
+                self.game = None;
+                self.game = Some(game?);
+            }
             Command::Go(go) => self.go(go),
             Command::Stop => self.stop(),
             Command::PonderHit => {
                 let on_hit = self.endless.as_mut().and_then(|endless| endless.on_hit.take());
                 match on_hit {
-                    Some((game, request)) => {
+                    Some(search) => {
                         self.end_endless(false);
-                        self.submit(Job::Search { game, request });
+                        self.submit(Job::Search(search, None));
                     }
                     None => self.output.remark("`ponderhit` must follow `go ponder`"),
                 }
@@ -139,50 +145,52 @@ impl<W: Write> Server<'_, W> {
     }
 
     fn identify(&self) {
-        let (version, name) = (env!("CARGO_PKG_VERSION"), on_one_line(self.contender.name()));
-        self.output.say(&format!(
-            "id name Awale {version} ({name})\n\
-             id author the Awale developers\n\
-             option name {RULES_OPTION} type string default {}\n\
-             option name {TURN_OPTION} type combo default south var south var north\n\
-             option name OwnBook type check default false\n\
-             option name Ponder type check default false",
-            self.game.rules()
-        ));
-        if let Some(top) = Level::all().last().filter(|_| self.has_levels()) {
-            self.output
-                .say(&format!("option name {LEVEL_OPTION} type spin default 0 min 0 max {top}"));
-        }
+        let (version, name) = (env!("CARGO_PKG_VERSION"), spec::printable(self.contender.name()));
+        self.output
+            .say(&format!("id name Awale {version} ({name})\nid author the Awale developers"));
+        self.options.offers().for_each(|offer| self.output.say(&offer));
         self.output.say("uciok");
     }
 
-    fn has_levels(&self) -> bool {
-        self.contender.model_for(self.game.rules()).is_some()
-    }
-
-    fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
-        if rules != *self.game.rules() {
+    fn set(&mut self, options: Options) -> Result<(), Error> {
+        let rules = options.rules;
+        // The preset chooses the shipped model.
+        if (rules, rules.preset()) != (self.options.rules, self.options.rules.preset()) {
             let player = self.contender.player(&rules)?;
             if let Some(warning) = self.contender.warning(&rules) {
                 self.output.remark(&warning);
             }
-            self.game = Game::new(rules);
+            self.game = Some(Game::new(rules));
             self.submit(Job::NewGame(Some(player)));
         }
+        self.options = options;
         Ok(())
     }
 
     fn go(&mut self, go: Go) {
-        let (game, stop) = (self.game.clone(), Some(Arc::clone(&self.stop)));
-        let Go { budget, among, .. } = go;
-        let request = Request { budget, among, stop, level: self.level, ..Request::default() };
-        if !go.infinite && !go.ponder {
-            return self.submit(Job::Search { game, request });
+        let (Go { budget, among, .. }, options) = (go, self.options);
+        let request = Request {
+            budget,
+            among,
+            stop: Some(Arc::clone(&self.stop)),
+            level: options.level,
+            threads: Some(options.threads),
+            memory: Some(options.hash_mb.saturating_mul(1 << 20)),
+            lines: options.lines > 1,
+            ..Request::default()
+        };
+        let mut search = Box::new(Search { game: self.game.clone(), request, options });
+        if self.game.is_none() {
+            self.output.remark("the last position was refused, so there is no move to give");
         }
-        let (stop, (answer, receiver)) = (Arc::<AtomicBool>::default(), mpsc::channel());
-        let on_hit = (!go.infinite).then(|| (game.clone(), request.clone()));
-        let request = Request { stop: Some(Arc::clone(&stop)), ..request };
-        self.submit(Job::Endless { game, request, answer: receiver });
+        if !go.infinite && !go.ponder {
+            return self.submit(Job::Search(search, None));
+        }
+        let (stop, (answer, is_wanted)) = (Arc::<AtomicBool>::default(), mpsc::channel());
+        let on_hit = (!go.infinite).then(|| search.clone());
+        (search.request.budget, search.request.stop) =
+            (Some(Budget::default()), Some(Arc::clone(&stop)));
+        self.submit(Job::Search(search, Some(is_wanted)));
         self.endless = Some(Endless { stop, answer, on_hit });
     }
 

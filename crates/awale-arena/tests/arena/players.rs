@@ -44,7 +44,7 @@ fn a_run_is_a_player_even_with_a_colon_in_its_path() {
 
 #[test]
 fn the_rules_come_from_the_first_model_and_others_draw_a_warning() {
-    let agent = Contender::from_model("agent", model(), "").unwrap();
+    let agent = Contender::of_model("agent", model(), &Default::default()).unwrap();
     let random = Contender::load("RANDOM").unwrap();
     assert_eq!(rules_for(std::slice::from_ref(&random)), Rules::AWALE);
     assert_eq!(rules_for(&[random, agent.clone()]), Rules::ABAPA);
@@ -58,10 +58,10 @@ fn the_bare_network_speaks_for_itself_even_where_a_move_wins_at_once() {
     let game = Game::from_fen(Rules::ABAPA, "1-0-0-0-0-5-1-2-1-2-1-4-15-16-S").unwrap();
     let mut request = Request::default();
     request.every_move = true;
-    let bare = Contender::from_model("", model(), "sims=0").unwrap();
+    let bare = Contender::of_model("", model(), &"sims=0".parse().unwrap()).unwrap();
     let analysis = bare.player(game.rules()).unwrap().analyze(&game, &request).unwrap();
     let evaluation = Network::new(&model()).evaluate(game.position());
-    assert_eq!((analysis.value, analysis.proof), (evaluation.value, None));
+    assert_eq!((analysis.value, analysis.proof), (Some(evaluation.value), None));
     assert_eq!(analysis.moves[1].prior, evaluation.priors(game.legal_moves())[5]);
     assert_eq!(analysis.moves[1].value, 1.0);
 }
@@ -141,13 +141,13 @@ fn equal_shares_leave_no_value_on_few_visits() {
     request.equal_shares = true;
     let shared = player.analyze(&game, &request).unwrap();
     for (view, before) in shared.moves.iter().zip(&usual.moves) {
-        assert!(view.visits == 133 && !view.few_visits && view.value <= shared.value);
+        assert!(view.visits == 133 && !view.few_visits && Some(view.value) <= shared.value);
         assert!((view.prior - before.prior).abs() < 1e-4);
     }
     assert_eq!((shared.moves.len(), shared.nodes, shared.line[0]), (6, 798, shared.best));
 
     let won = Game::from_fen(Rules::ABAPA, "1-0-0-0-0-5-1-2-1-2-1-4-15-16-S").unwrap();
     let shared = player.analyze(&won, &request).unwrap();
-    assert_eq!((Side::South.letters(&shared.line), shared.value), ("F".to_owned(), 1.0));
+    assert_eq!((Side::South.letters(&shared.line), shared.value), ("F".to_owned(), Some(1.0)));
     assert!(shared.proof.is_some() && !shared.moves[1].few_visits);
 }

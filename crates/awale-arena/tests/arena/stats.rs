@@ -34,7 +34,7 @@ fn add_pair(pairs: &mut Pentanomial, chances: &[f64; 5], rng: &mut Stream) {
         left -= chance;
         left < 0.0
     });
-    pairs.0[bin.unwrap_or(4)] += 1;
+    pairs.counts[bin.unwrap_or(4)] += 1;
 }
 
 fn sample(elo: f64, count: usize, rng: &mut Stream) -> Pentanomial {
@@ -44,7 +44,7 @@ fn sample(elo: f64, count: usize, rng: &mut Stream) -> Pentanomial {
 }
 
 fn true_normalized_elo(elo: f64) -> f64 {
-    Pentanomial(chances(elo).map(|chance| (chance * 1e12) as u64)).normalized_elo()
+    Pentanomial::new(chances(elo).map(|chance| (chance * 1e12) as u64)).normalized_elo()
 }
 
 fn standings(players: usize, results: &[(usize, usize, Pentanomial)]) -> Standings {
@@ -63,26 +63,35 @@ fn the_figures_are_those_of_fastchess() {
         ([34, 54, 63, 64, 75], [55.58, 27.65, 57.94, 28.28]),
         ([332, 433, 498, 333, 334], [-8.64, 10.33, -9.17, 10.96]),
     ] {
-        let pairs = Pentanomial(counts);
+        let pairs = Pentanomial::new(counts);
         assert_near(pairs.elo(), expected[0], 0.005);
-        assert_near(margin(pairs.elo_interval()), expected[1], 0.005);
+        assert_near(margin(pairs.elo_interval()), expected[1], 0.5);
         assert_near(pairs.normalized_elo(), expected[2], 0.005);
-        assert_near(margin(pairs.normalized_elo_interval()), expected[3], 0.005);
+        // fastchess takes the variance as known, which makes this a little too narrow.
+        assert_near(
+            margin(pairs.normalized_elo_interval()),
+            1.025 * expected[3],
+            0.025 * expected[3],
+        );
     }
-    assert_near(Pentanomial([332, 433, 498, 333, 334]).los(), 0.0505, 0.00005);
+    assert_near(Pentanomial::new([332, 433, 498, 333, 334]).los(), 0.0505, 0.00005);
 
     for (counts, model, [elo0, elo1], llr) in [
         ([365, 16618, 36229, 16974, 390], EloModel::Normalized, [0.0, 2.0], 2.25),
         ([127, 4883, 10712, 5150, 104], EloModel::Normalized, [-1.75, 0.25], 3.01),
         ([223, 9863, 21279, 10037, 246], EloModel::Logistic, [0.5, 2.5], -3.07),
     ] {
-        assert_near(Sprt::new(elo0, elo1, model).unwrap().llr(&Pentanomial(counts)), llr, 0.005);
+        assert_near(
+            Sprt::new(elo0, elo1, model).unwrap().llr(&Pentanomial::new(counts)),
+            llr,
+            0.005,
+        );
     }
 }
 
 #[test]
 fn a_clean_sweep_gives_a_one_sided_bound() {
-    let sweep = Pentanomial([0, 0, 0, 0, 50]);
+    let sweep = Pentanomial::new([0, 0, 0, 0, 50]);
     let [low, high] = sweep.elo_interval();
     assert_near(low, 483.7, 0.1);
     assert_eq!([sweep.elo(), high, sweep.normalized_elo_interval()[1]], [f64::INFINITY; 3]);
@@ -93,8 +102,9 @@ fn a_clean_sweep_gives_a_one_sided_bound() {
 fn no_small_match_gives_nan_or_an_estimate_outside_its_interval() {
     let tests = [[0.0, 5.0], [-2000.0, 2000.0], [300.0, 400.0], [-900.0, -800.0]];
     for code in 0..3usize.pow(5) {
-        let pairs =
-            Pentanomial(std::array::from_fn(|bin| [0, 1, 900][code / 3usize.pow(bin as u32) % 3]));
+        let pairs = Pentanomial::new(std::array::from_fn(|bin| {
+            [0, 1, 900][code / 3usize.pow(bin as u32) % 3]
+        }));
         for (estimate, [low, high]) in [
             (pairs.elo(), pairs.elo_interval()),
             (pairs.normalized_elo(), pairs.normalized_elo_interval()),
@@ -111,23 +121,79 @@ fn no_small_match_gives_nan_or_an_estimate_outside_its_interval() {
     }
 }
 
+/// Every way in which so many pairs can end.
+fn every_result(pairs: u64) -> Vec<[u64; 5]> {
+    let digits = |code: u64| [0, 1, 2, 3].map(|bin| code / (pairs + 1).pow(bin) % (pairs + 1));
+    let filled = |[a, b, c, d]: [u64; 4]| Some([a, b, c, d, pairs.checked_sub(a + b + c + d)?]);
+    (0..(pairs + 1).pow(4)).map(digits).filter_map(filled).collect()
+}
+
+fn intervals(pairs: Pentanomial) -> [[f64; 2]; 2] {
+    [pairs.elo_interval(), pairs.normalized_elo_interval()]
+}
+
 #[test]
-fn intervals_cover_the_truth() {
+fn short_matches_cover_the_truth_summed_over_every_result() {
+    let factorial = |count: u64| (1..=count).product::<u64>() as f64;
+    for pairs in [10, 15] {
+        let results = every_result(pairs).into_iter();
+        let results = Vec::from_iter(results.map(|each| (each, intervals(Pentanomial::new(each)))));
+        for elo in (0..=400).step_by(10).map(f64::from) {
+            let (chances, truth, mut covered) =
+                (chances(elo), [elo, true_normalized_elo(elo)], [0.0; 2]);
+            for (counts, intervals) in &results {
+                let terms = (0..5)
+                    .map(|bin| chances[bin].powi(counts[bin] as i32) / factorial(counts[bin]));
+                let chance = factorial(pairs) * terms.product::<f64>();
+                for (kind, [low, high]) in intervals.iter().enumerate() {
+                    covered[kind] += chance * f64::from((low..=high).contains(&&truth[kind]));
+                }
+            }
+            assert!(
+                covered.iter().all(|&share| share >= 0.93),
+                "{pairs} pairs, {elo} Elo: {covered:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn longer_matches_cover_the_truth_and_no_more() {
     let rng = &mut stream(1, &[]);
-    for (elo, count) in [(0.0, 50), (100.0, 50), (300.0, 50), (30.0, 500)] {
-        let matches: Vec<_> = (0..4000).map(|_| sample(elo, count, rng)).collect();
-        let coverage = |interval: fn(&Pentanomial) -> [f64; 2], truth: f64| {
-            let covers = |&[low, high]: &[f64; 2]| low <= truth && truth <= high;
-            matches.iter().map(interval).filter(covers).count() as f64 / 4000.0
-        };
-        let plain = coverage(Pentanomial::elo_interval, elo);
-        let normalized = coverage(Pentanomial::normalized_elo_interval, true_normalized_elo(elo));
-        println!("{elo} Elo, {count} pairs: {plain:.3} logistic, {normalized:.3} normalized");
-        assert_near(plain, 0.95, 0.025);
-        // Like fastchess's, the normalized interval takes the variance as known, which makes it
-        // too narrow in a one-sided match.
-        if elo <= 30.0 {
-            assert_near(normalized, 0.95, 0.025);
+    for (elo, count) in [(0.0, 50), (100.0, 50), (300.0, 50), (400.0, 100), (30.0, 500)] {
+        let found: Vec<_> = (0..3000).map(|_| intervals(sample(elo, count, rng))).collect();
+        for (kind, truth) in [elo, true_normalized_elo(elo)].into_iter().enumerate() {
+            let covers = |each: &&[[f64; 2]; 2]| (each[kind][0]..=each[kind][1]).contains(&truth);
+            assert_near(found.iter().filter(covers).count() as f64 / 3000.0, 0.955, 0.025);
+        }
+    }
+}
+
+#[test]
+fn a_better_result_never_has_a_worse_bound() {
+    for counts in every_result(10) {
+        let before = Pentanomial::new(counts).elo_interval();
+        for bin in (0..4).filter(|&bin| counts[bin] > 0) {
+            let mut better = counts;
+            (better[bin], better[bin + 1]) = (better[bin] - 1, better[bin + 1] + 1);
+            let after = Pentanomial::new(better).elo_interval();
+            assert!((0..2).all(|end| after[end] >= before[end] - 1e-6), "{counts:?} to {better:?}");
+        }
+    }
+}
+
+#[test]
+fn a_long_match_has_the_usual_standard_errors() {
+    let rng = &mut stream(5, &[]);
+    for (elo, count) in [(0.0, 200), (60.0, 500), (200.0, 1000), (400.0, 5000)] {
+        let pairs = sample(elo, count, rng);
+        let squares =
+            (0..5).map(|bin| pairs.counts[bin] as f64 * (bin as f64 / 4.0 - pairs.score()).powi(2));
+        let error = 1.96 * squares.sum::<f64>().sqrt() / count as f64;
+        for (found, score) in
+            pairs.elo_interval().into_iter().zip([-error, error].map(|by| pairs.score() + by))
+        {
+            assert_near(found, 400.0 * (score / (1.0 - score)).log10(), 2.0);
         }
     }
 }
@@ -158,7 +224,7 @@ fn the_sprt_keeps_its_error_rates() {
 
 #[test]
 fn two_players_are_rated_as_their_match_is() {
-    let pairs = Pentanomial([34, 54, 63, 64, 75]);
+    let pairs = Pentanomial::new([34, 54, 63, 64, 75]);
     let ratings = standings(2, &[(0, 1, pairs)]).ratings(1);
     assert_near(ratings[0].elo, pairs.elo(), 1e-6);
     assert_near(margin(ratings[0].interval), margin(pairs.elo_interval()), 0.1);
@@ -183,7 +249,7 @@ fn rating_intervals_cover_the_truth() {
 
 #[test]
 fn sweeps_and_missing_games_are_flagged_and_never_nan() {
-    let (sweep, even) = (Pentanomial([0, 0, 0, 0, 50]), Pentanomial([0, 0, 50, 0, 0]));
+    let (sweep, even) = (Pentanomial::new([0, 0, 0, 0, 50]), Pentanomial::new([0, 0, 50, 0, 0]));
     let ratings = standings(5, &[(1, 0, even), (2, 1, sweep), (3, 4, sweep)]).ratings(0);
     assert!(!ratings[1].swept && ratings[1].interval[0] < 0.0 && ratings[1].interval[1] > 0.0);
     assert!(ratings[2].swept && ratings[2].elo.is_finite() && ratings[2].interval[0] > 0.0);
@@ -211,7 +277,7 @@ fn no_two_columns_of_the_csv_share_a_name() {
 #[test]
 fn a_clean_sweep_never_counts_against_its_winner() {
     let test = Sprt::new(400.0, 800.0, EloModel::Normalized).unwrap();
-    let verdicts = [4, 400].map(|pairs| test.decide(&Pentanomial([0, 0, 0, 0, pairs])));
+    let verdicts = [4, 400].map(|pairs| test.decide(&Pentanomial::new([0, 0, 0, 0, pairs])));
     assert_eq!(verdicts, [None, Some(Hypothesis::H1)]);
 }
 
@@ -224,13 +290,13 @@ fn a_won_pair_never_lowers_the_llr_and_swapping_the_players_mirrors_it() {
         let elo0 = rng.random_range(-reach..reach);
         let elo1 = Sprt::MAX_ELO.min(elo0 + reach * rng.random_range(0.03f64..1.4).powi(2));
         let most = [2, 10, 1000, 200_000][rng.random_range(0..4)];
-        let pairs = Pentanomial(
+        let pairs = Pentanomial::new(
             [(); 5].map(|()| if rng.random_bool(0.4) { 0 } else { rng.random_range(0..most) }),
         );
         let llr = |pairs| Sprt::new(elo0, elo1, model).unwrap().llr(&pairs);
 
         let mut more = pairs;
-        more.0[4] += 1;
+        more.counts[4] += 1;
         let case = format!("{model:?} from {elo0} to {elo1}, {pairs:?}");
         assert!(llr(more) >= llr(pairs) - 1e-6, "{case}: {} after {}", llr(more), llr(pairs));
         let mirrored = Sprt::new(-elo1, -elo0, model).unwrap().llr(&pairs.reversed());

@@ -3,7 +3,6 @@ use crate::Rules;
 /// Where a text of records cannot be read, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("game {game}, line {line}: {problem}")]
-#[non_exhaustive]
 pub struct Error {
     /// The game, from 1.
     pub game: usize,
@@ -15,14 +14,12 @@ pub struct Error {
 
 /// What is wrong with a record.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Problem {
     /// A position or a move that the rules do not allow.
     #[error(transparent)]
     Illegal(#[from] crate::Error),
     /// The same, under rules that were taken because nothing named any.
     #[error("{cause}. Its rules were taken to be `{rules}`")]
-    #[non_exhaustive]
     IllegalUnderAssumedRules {
         /// What they do not allow.
         cause: crate::Error,
@@ -35,9 +32,8 @@ pub enum Problem {
     /// A list of numbers with neither a 0 nor a 6. See [`super::Reader::with_numbering`].
     #[error("the pits of `{0}` could be counted from 0 or from 1")]
     AmbiguousNumbers(String),
-    /// A list of numbers that are not all pits.
+    /// A list of numbers that are neither all the mover's pits nor all the board's.
     #[error("`{list}` is not a list of pits from {first} to {}", first + 5)]
-    #[non_exhaustive]
     NotPits {
         /// The start of the list.
         list: String,
@@ -62,7 +58,7 @@ pub enum Problem {
     /// More tags than any game needs.
     #[error("it has more than {} tags", super::MAX_TAGS)]
     TooManyTags,
-    /// The text ends inside this game, as after a kill. The games before it are whole.
+    /// The text ends inside this game, as after a kill.
     #[error("the text is cut off before this game ends")]
     CutOff,
     /// Bytes that no text holds.

@@ -13,15 +13,18 @@
 
 mod draft;
 mod error;
+mod notes;
 mod numbers;
 mod read;
 mod result;
+mod tags;
 mod tokens;
 mod write;
 
 use std::collections::BTreeMap;
 
 pub use self::error::{Error, Problem};
+use self::notes::{Note, Notes};
 pub use self::numbers::Numbering;
 pub use self::read::Reader;
 use self::result::Stated;
@@ -30,21 +33,26 @@ use crate::{Game, Side, Winner};
 /// Auale's name for the `abapa` rules. Others go by their own notation.
 const ABAPA_VARIANT: &str = "Oware Abapa";
 const MAX_TAGS: usize = 1000;
+/// The tag that says how many of the first plies the players did not choose.
+pub const OPENING_TAG: &str = "OpeningPlies";
 
-/// A game with its tags and comments. It prints as OGN.
+/// A game with its tags and all that its author wrote among its moves. It prints as OGN.
 #[derive(Clone, Debug)]
 pub struct Record {
     game: Game,
     tags: Vec<(String, String)>,
     /// By the number of moves before them.
-    comments: BTreeMap<usize, String>,
+    notes: BTreeMap<usize, Notes>,
+    /// The plies that its author counts before the first, as in a record that starts at `16...`.
+    earlier_plies: usize,
     warnings: Vec<String>,
 }
 
 impl Record {
     /// The record of a game, with no tags yet.
     pub fn new(game: Game) -> Self {
-        Self { game, tags: Vec::new(), comments: BTreeMap::new(), warnings: Vec::new() }
+        let (tags, notes, warnings) = Default::default();
+        Self { game, tags, notes, earlier_plies: 0, warnings }
     }
 
     /// The game.
@@ -72,8 +80,27 @@ impl Record {
 
     /// Adds to the comment that follows the first `plies` moves.
     pub fn add_comment(&mut self, plies: usize, text: &str) {
-        let comment = self.comments.entry(plies.min(self.game.moves().len())).or_default();
-        comment.extend([" ", &text.replace('}', ")")]);
+        self.notes_after(plies).add(Note::Comment(text));
+    }
+
+    /// Sets what an analysis says of the last of the first `plies` moves, apart from the comments.
+    pub fn set_finding(&mut self, plies: usize, text: &str) {
+        self.notes_after(plies).finding = text.replace(['}', ']'], ")");
+    }
+
+    fn notes_after(&mut self, plies: usize) -> &mut Notes {
+        self.notes.entry(plies.min(self.game.moves().len())).or_default()
+    }
+
+    /// The number of the move after the first `plies`: `1.`, `1...`, `2.` and so on.
+    pub fn move_number(&self, plies: usize) -> String {
+        let plies = self.earlier_plies + plies;
+        format!("{}{}", plies / 2 + 1, if plies.is_multiple_of(2) { "." } else { "..." })
+    }
+
+    /// The first plies, if a match drew them or took them from a file.
+    pub fn opening_plies(&self) -> usize {
+        self.tag(OPENING_TAG).and_then(|plies| plies.parse().ok()).unwrap_or(0)
     }
 
     /// Who won: on the board, or else by the `Result` tag, as after a resignation or an agreed draw.
@@ -100,11 +127,6 @@ impl Record {
     }
 }
 
-/// The number that a record gives the move after the first `plies`: `1.`, `1...`, `2.` and so on.
-pub fn move_number(plies: usize) -> String {
-    format!("{}{}", plies / 2 + 1, if plies.is_multiple_of(2) { "." } else { "..." })
-}
-
 /// The seeds that move number `index` brought its player: without the last sweep, and with it.
 fn gains(game: &Game, index: usize) -> [u8; 2] {
     let (before, after) = (game.positions()[index], game.positions()[index + 1]);
@@ -115,4 +137,8 @@ fn gains(game: &Game, index: usize) -> [u8; 2] {
 /// Whether a tag's value is written with a space in its place.
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || character.is_control()
+}
+
+fn is_pit(letter: char) -> bool {
+    crate::Move::from_letter(letter).is_some()
 }

@@ -1,7 +1,7 @@
-//! Games written as lists of the mover's pits, by number.
+//! Games written as lists of pits, by number.
 
 use super::Problem;
-use crate::{Move, ROW, spec};
+use crate::{Move, ROW, Side, spec};
 
 /// How a list without brackets numbers the mover's pits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,8 @@ pub fn is_in_list(character: char) -> bool {
 /// The bytes of the list that starts `text`: a line of numbers, or a column of them.
 pub fn length_of_list(text: &str) -> usize {
     let line = text.len() - text.trim_start_matches(is_in_list).len();
-    let is_one_pit = |line: &str| line.matches(|c: char| c.is_ascii_digit()).count() == 1;
+    let is_one_pit =
+        |line: &str| words(line).count() == 1 && words(line).all(|word| word.len() <= 2);
     let (mut length, is_column) = (line, is_one_pit(&text[..line]));
     while is_column
         && let Some(next) =
@@ -35,26 +36,51 @@ pub fn length_of_list(text: &str) -> usize {
     length
 }
 
-/// The moves of `list`, with the numbering that was given or else that a 0 or a 6 shows.
-pub fn moves(list: &str, given: Option<Numbering>) -> Result<(Vec<Move>, Numbering), Problem> {
-    let excerpt = || spec::excerpt(list.trim()).replace(char::is_control, " ");
-    let words = || list.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty());
+fn words(list: &str) -> impl Iterator<Item = &str> {
+    list.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty())
+}
+
+/// A pit, with its side if the list says that too.
+pub type Pit = (Move, Option<Side>);
+
+/// The pits of `list`, with the numbering that was given or else that a 0 or a 6 shows. A list
+/// without brackets that counts from 0 may run on through North's row, to 11.
+pub fn pits(
+    list: &str,
+    in_brackets: bool,
+    given: Option<Numbering>,
+) -> Result<(Vec<Pit>, Numbering), Problem> {
+    let excerpt = || spec::excerpt(list.trim());
     // An empty cell is a move that is missing, and all later ones would go to the wrong side.
     let mut cells =
         list.trim_end_matches(|c: char| !c.is_ascii_digit()).split_terminator([',', ';']);
     let is_whole = cells.all(|cell| cell.contains(|c: char| c.is_ascii_digit()));
-    let holds = |number: usize| words().any(|word| word.parse() == Ok(number));
-    let shown =
-        (holds(0).then_some(Numbering::FromZero)).or(holds(ROW).then_some(Numbering::FromOne));
-    let read = |numbering: Numbering| {
-        let pit =
-            |word: &str| Move::new(word.parse::<usize>().ok()?.checked_sub(numbering as usize)?);
-        let moves = words().map(pit).collect::<Option<Vec<Move>>>().filter(|_| is_whole);
-        let moves =
-            moves.ok_or_else(|| Problem::NotPits { list: excerpt(), first: numbering as u8 });
-        Ok((moves?, numbering))
+    let numbers = || words(list).map(|word| word.parse().unwrap_or(usize::MAX));
+    let largest = numbers().max().unwrap_or(0);
+    // Such a list goes from row to row, so a slip such as `1 2 7` is not taken for one.
+    let alternates = numbers().zip(numbers().skip(1)).all(|(a, b)| (a < ROW) != (b < ROW));
+    let is_of_board = !in_brackets && (ROW..2 * ROW).contains(&largest) && alternates;
+    let from_zero =
+        in_brackets || numbers().any(|number| number == 0) || is_of_board && largest > ROW;
+    let shown = if from_zero {
+        Some(Numbering::FromZero)
+    } else {
+        (largest >= ROW).then_some(Numbering::FromOne)
     };
-    match given.or(shown) {
+    let read = |numbering: Numbering| {
+        let pit = |number: usize| match numbering {
+            Numbering::FromZero if is_of_board => {
+                Some((Move::new(number % ROW)?, Some([Side::South, Side::North][number / ROW])))
+            }
+            _ => Some((Move::new(number.checked_sub(numbering as usize)?)?, None)),
+        };
+        let pits = numbers().map(pit).collect::<Option<Vec<Pit>>>().filter(|_| is_whole);
+        Ok((
+            pits.ok_or_else(|| Problem::NotPits { list: excerpt(), first: numbering as u8 })?,
+            numbering,
+        ))
+    };
+    match given.filter(|_| !in_brackets).or(shown) {
         Some(numbering) => read(numbering),
         None => read(Numbering::FromZero).and_then(|_| Err(Problem::AmbiguousNumbers(excerpt()))),
     }

@@ -1,21 +1,21 @@
 //! Cuts the text of records into tokens.
 
 use super::result::{DASHES, Stated};
-use super::{Problem, is_blank, numbers};
+use super::tags::{self, QUOTES};
+use super::{Note, Problem, is_pit, numbers};
 use crate::{Move, ROW, Side, spec};
-
-const QUOTES: [char; 4] = ['"', '\'', '\u{201C}', '\u{201D}'];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token<'a> {
     Tag(&'a str, String),
-    Comment(&'a str),
+    Note(Note<'a>),
     /// A move number, and whether it has the dots of a second half, as `1...` does.
     Number(u64, bool),
-    Move(char),
+    /// A pit's letter, and the seeds that it is said to sow.
+    Move(char, Option<u64>),
     /// Pits by number, and whether they are in brackets.
     Pits(&'a str, bool),
-    /// The `+2` after a move.
+    /// The `+2` or `×2` after a move.
     Capture(u64),
     /// A position, and whether it is written as only programs that play `abapa` write it.
     Position(&'a str, bool),
@@ -34,6 +34,8 @@ pub struct Placed<'a> {
     pub line: usize,
     /// The line ends between it and the token before.
     pub breaks: usize,
+    /// The bytes from its start to the end of the text.
+    pub left: usize,
 }
 
 pub struct Tokens<'a> {
@@ -51,18 +53,18 @@ impl<'a> Iterator for Tokens<'a> {
     fn next(&mut self) -> Option<Placed<'a>> {
         let after_last = self.line;
         loop {
-            let (first, line) = (self.rest.chars().next()?, self.line);
+            let (first, line, left) = (self.rest.chars().next()?, self.line, self.rest.len());
             if let Some(token) = self.token(first) {
                 self.at_line_start = matches!(token, Token::Position(..));
-                return Some(Placed { token, line, breaks: line - after_last });
+                return Some(Placed { token, line, breaks: line - after_last, left });
             }
         }
     }
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1, spaced: true, at_line_start: true }
+    pub fn new(text: &'a str, line: usize) -> Self {
+        Self { rest: text, line, spaced: true, at_line_start: true }
     }
 
     fn take(&mut self, bytes: usize) -> &'a str {
@@ -87,18 +89,24 @@ impl<'a> Tokens<'a> {
         match first {
             '[' => return Some(self.bracketed()),
             '{' => return Some(self.comment()),
-            '(' => return self.variation(),
+            '(' => return Some(self.variation()),
+            '!' | '?' => {
+                return Some(Token::Note(Note::Mark(self.take_while(|c| "!?".contains(c)))));
+            }
             '*' => {
                 self.take(1);
                 return Some(Token::Result(None));
             }
             '0'..='9' | '\u{BD}' => return Some(self.numeric()),
-            '+' | '$' => {
+            '+' | '$' | '\u{D7}' | 'x' if first != 'x' || !self.spaced => {
                 let start = self.rest;
-                self.take(1);
+                self.take(first.len_utf8());
                 let digits = self.take_while(|c| c.is_ascii_digit());
                 match digits.parse() {
-                    Ok(seeds) => return (first == '+').then_some(Token::Capture(seeds)),
+                    Ok(_) if first == '$' => {
+                        return Some(Token::Note(Note::Mark(&start[..=digits.len()])));
+                    }
+                    Ok(seeds) => return Some(Token::Capture(seeds)),
                     // PGN marks a capture with a bare `+`.
                     Err(_) if first == '+' && digits.is_empty() && !self.rest.is_empty() => {}
                     Err(_) => return Some(self.bad(Problem::NotAMove(word_at(start)))),
@@ -106,7 +114,8 @@ impl<'a> Tokens<'a> {
             }
             '\0' => return Some(self.bad(Problem::NotText)),
             '#' | '%' | ';' if self.spaced => {
-                self.take_while(|c| c != '\n' && c != '\r');
+                let remark = self.take_while(|c| c != '\n' && c != '\r');
+                return Some(Token::Note(Note::Comment(&remark[1..])));
             }
             ',' if self.at_line_start
                 && self.rest[1..].starts_with(|c: char| c.is_ascii_digit())
@@ -114,7 +123,7 @@ impl<'a> Tokens<'a> {
             {
                 return Some(list);
             }
-            ',' | ';' | '.' | '!' | '?' | '\u{2026}' | '\u{FEFF}' | '\u{200B}' | '\u{1A}' => {
+            ',' | ';' | '.' | '\u{2026}' | '\u{FEFF}' | '\u{200B}' | '\u{1A}' => {
                 self.take(first.len_utf8());
             }
             _ if first.is_whitespace() || QUOTES.contains(&first) => {
@@ -135,14 +144,18 @@ impl<'a> Tokens<'a> {
             let (side, index) =
                 if rank == b'1' { (Side::South, column) } else { (Side::North, ROW - 1 - column) };
             self.take(4);
-            return Token::Move(Move::new(index).expect("one of six files").letter(side));
+            return Token::Move(Move::new(index).expect("one of six files").letter(side), None);
         }
         // The `D` of `Date` is no move: a word is judged as a whole, at its start.
         let is_word =
             self.spaced && self.rest.trim_start_matches(is_pit).starts_with(char::is_alphabetic);
         if is_pit(first) && !is_word {
             self.take(1);
-            return Token::Move(first);
+            // The literature adds the seeds sown. Before a dot or a dash, figures start something else.
+            let after = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
+            let goes_on = after.starts_with(['.', '\u{2026}', '/']) || after.starts_with(DASHES);
+            let digits = if goes_on { "" } else { self.take(self.rest.len() - after.len()) };
+            return Token::Move(first, digits.parse().ok());
         }
         let word = self.take_while(|c| !c.is_whitespace());
         Token::Bad(match word.contains('\0') {
@@ -210,16 +223,17 @@ impl<'a> Tokens<'a> {
     }
 
     fn comment(&mut self) -> Token<'a> {
-        match self.rest.find('}').filter(|&end| !holds_a_game(&self.rest[..end])) {
-            Some(end) => Token::Comment(&self.take(end + 1)[1..end]),
+        match end_of_comment(self.rest) {
+            Some(end) => Token::Note(Note::Comment(&self.take(end + 1)[1..end])),
             None => self.unclosed('}'),
         }
     }
 
-    fn variation(&mut self) -> Option<Token<'a>> {
+    fn variation(&mut self) -> Token<'a> {
         let (mut depth, mut in_comment) = (0usize, false);
         for (at, character) in self.rest.char_indices() {
             match character {
+                '\n' if !in_comment && starts_a_tag(&self.rest[at + 1..]) => break,
                 '{' | '}' => in_comment = character == '{',
                 '(' if !in_comment => depth += 1,
                 ')' if !in_comment => depth -= 1,
@@ -227,12 +241,16 @@ impl<'a> Tokens<'a> {
             }
             if depth == 0 {
                 // Python prints a tuple of pits so.
-                let (at_line_start, inside) = (self.at_line_start, &self.take(at + 1)[1..at]);
+                let (at_line_start, whole) = (self.at_line_start, self.take(at + 1));
+                let inside = &whole[1..at];
                 let is_list = inside.contains(',') && inside.chars().all(numbers::is_in_list);
-                return (at_line_start && is_list).then_some(Token::Pits(inside, false));
+                return match at_line_start && is_list {
+                    true => Token::Pits(inside, false),
+                    false => Token::Note(Note::SideLine(whole)),
+                };
             }
         }
-        Some(self.unclosed(')'))
+        self.unclosed(')')
     }
 
     fn bracketed(&mut self) -> Token<'a> {
@@ -243,31 +261,22 @@ impl<'a> Tokens<'a> {
             self.take(self.rest.len() - rest.len());
             return Token::Pits(&inside[..inside.len() - after_list.len()], true);
         }
-        let value = inside.trim_start_matches(|c: char| c.is_alphanumeric() || "_-".contains(c));
-        let name = &inside[..inside.len() - value.len()];
-        // Without quotes, `[F f B e]` would pass for a tag.
-        let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-            && value.starts_with(char::is_whitespace)
-            && !name.chars().all(is_pit);
-        let is_quoted = !name.is_empty() && value.trim_start().starts_with('"');
-        match split_value(value.trim_start()).filter(|_| is_name || is_quoted) {
-            Some((value, rest)) => {
-                self.take(self.rest.len() - rest.len());
-                Token::Tag(name, value.trim_matches(is_blank).to_owned())
-            }
-            None => {
-                let rest = std::mem::take(&mut self.rest).trim_end();
-                let is_cut = !rest.contains(['\n', '\r']) && (is_quoted || !rest.contains(']'));
-                (if is_cut { Token::Cut } else { Token::Bad })(Problem::BadTag)
-            }
+        if let Some((name, value, rest)) = tags::split(inside) {
+            self.take(self.rest.len() - rest.len());
+            return Token::Tag(name, value);
         }
+        let line = self.take_while(|c| c != '\n' && c != '\r');
+        let is_cut =
+            self.rest.trim_start().is_empty() && (line.contains('"') || !line.contains(']'));
+        (if is_cut { Token::Cut } else { Token::Bad })(Problem::BadTag)
     }
 
     /// A comment can run over several lines, but not into the tags of another game.
     fn unclosed(&mut self, mark: char) -> Token<'a> {
-        let mut later_lines = std::mem::take(&mut self.rest).split(['\n', '\r']).skip(1);
-        let is_cut = !later_lines.any(|line| line.starts_with('[') && !line.starts_with("[%"));
-        (if is_cut { Token::Cut } else { Token::Bad })(Problem::Unclosed(mark))
+        let mut line_ends = self.rest.match_indices(['\n', '\r']).map(|(at, _)| at);
+        let end = line_ends.find(|&at| starts_a_tag(&self.rest[at + 1..]));
+        self.take(end.unwrap_or(self.rest.len()));
+        (if end.is_none() { Token::Cut } else { Token::Bad })(Problem::Unclosed(mark))
     }
 
     fn bad(&mut self, problem: Problem) -> Token<'a> {
@@ -277,11 +286,24 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// Whether a tag follows a blank line. A comment with that is open, and the `}` is a later game's.
-fn holds_a_game(comment: &str) -> bool {
-    let is_tag = |line: &str| line.starts_with('[') && line.trim_end().ends_with("\"]");
-    let mut pairs = comment.lines().zip(comment.lines().skip(1));
-    pairs.any(|(before, line)| before.trim().is_empty() && is_tag(line))
+fn starts_a_tag(line: &str) -> bool {
+    line.starts_with('[') && !line.starts_with("[%")
+}
+
+/// Where the `}` is, unless a tag follows a blank line first: then that `}` is a later game's.
+fn end_of_comment(text: &str) -> Option<usize> {
+    let (mut start, mut follows_blank) = (0, false);
+    for piece in text.split_inclusive(['\n', '}']) {
+        start += piece.len();
+        if piece.ends_with('}') {
+            return Some(start - 1);
+        }
+        if follows_blank && starts_a_tag(piece) && piece.trim_end().ends_with("\"]") {
+            break;
+        }
+        follows_blank = piece.trim().is_empty();
+    }
+    None
 }
 
 fn word_at(text: &str) -> String {
@@ -294,35 +316,4 @@ fn length_of_words(text: &str, count: usize, is_in_word: fn(char) -> bool) -> us
     let skip_word =
         |rest: &'_ str| rest.trim_start_matches(is_gap).trim_start_matches(is_in_word).len();
     text.len() - (0..count).fold(text.len(), |left, _| skip_word(&text[text.len() - left..]))
-}
-
-fn is_pit(letter: char) -> bool {
-    Move::from_letter(letter).is_some()
-}
-
-/// A tag's value, and the text after the tag's `]`.
-fn split_value(text: &str) -> Option<(String, &str)> {
-    let Some(quoted) = text.strip_prefix('"') else {
-        let (value, rest) = text.split_at(text.find([']', '\n', '\r'])?);
-        return Some((value.trim().trim_matches(QUOTES).to_owned(), rest.strip_prefix(']')?));
-    };
-    let after_tag = |at: usize| quoted[at + 1..].trim_start().strip_prefix(']');
-    let (mut value, mut escaped, mut last_resort) = (String::new(), false, None);
-    for (at, character) in quoted.char_indices().take_while(|&(_, c)| c != '\n' && c != '\r') {
-        if character == '"'
-            && let Some(rest) = after_tag(at)
-        {
-            if !escaped {
-                return Some((value, rest));
-            }
-            // A writer that escapes nothing ends a Windows path like this.
-            last_resort = Some((value.len(), rest));
-        }
-        if escaped && matches!(character, '"' | '\\') {
-            value.pop();
-        }
-        value.push(character);
-        escaped = character == '\\' && !escaped;
-    }
-    last_resort.map(|(length, rest)| (format!("{}\\", &value[..length - 1]), rest))
 }

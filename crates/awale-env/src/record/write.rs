@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::{ABAPA_VARIANT, Record, gains, is_blank, move_number};
+use super::{ABAPA_VARIANT, Record, gains, is_blank};
 use crate::Rules;
 
 /// The tags that every record has, in their order.
@@ -51,25 +51,21 @@ impl fmt::Display for Record {
 
 impl Record {
     fn words(&self) -> Vec<String> {
-        let mut words = Vec::new();
-        for (index, letter) in self.game.move_list().chars().enumerate() {
-            if index % 2 == 0 {
-                words.push(move_number(index));
+        let (mut words, moves) = (Vec::new(), self.game.move_list());
+        // Auale fails on a comment before the first move, so that one follows it, if there is one.
+        let mut notes = self.notes.get(&0).cloned().unwrap_or_default();
+        for (index, letter) in moves.chars().enumerate() {
+            if index == 0 || (self.earlier_plies + index).is_multiple_of(2) {
+                words.push(self.move_number(index));
             }
             words.push(match gains(&self.game, index) {
                 [_, 0] => letter.to_string(),
                 [_, seeds] => format!("{letter}+{seeds}"),
             });
-            // Auale takes one comment a move and none before the first, so that one moves along.
-            let first = if index == 0 { 0 } else { index + 1 };
-            let comments = self.comments.range(first..=index + 1);
-            let comment: Vec<&str> =
-                comments.flat_map(|(_, text)| text.split_whitespace()).collect();
-            if !comment.is_empty() {
-                words
-                    .extend([&["{"], &comment[..], &["}"]].concat().into_iter().map(str::to_owned));
-            }
+            notes.append(self.notes.get(&(index + 1)).cloned().unwrap_or_default());
+            std::mem::take(&mut notes).write(&mut words);
         }
+        notes.write(&mut words);
         words
     }
 }

@@ -5,7 +5,7 @@ fn rules(text: &str) -> Rules {
 }
 
 #[test]
-fn rules_that_play_alike_are_equal_and_print_alike() {
+fn rules_that_play_alike_are_equal_and_keep_the_preset_that_they_change() {
     for text in [
         "ABAPA",
         " awale: Max_Capture_Pits = 9 , GRAND_SLAM=No_Capture,",
@@ -15,7 +15,8 @@ fn rules_that_play_alike_are_equal_and_print_alike() {
         assert_eq!((rules(text), rules(text).to_string()), (Rules::ABAPA, "abapa".to_owned()));
     }
     let limited = rules("abapa:over_limit=none,max_capture_pits=4,grand_slam=capture");
-    assert_eq!(limited.to_string(), "awale:over_limit=none");
+    assert_eq!(limited, rules("awale:over_limit=none"));
+    assert_eq!(limited.to_string(), "abapa:max_capture_pits=4,over_limit=none,grand_slam=capture");
 }
 
 #[test]

@@ -31,6 +31,7 @@ fn the_games_of_other_programs_are_read_under_abapa() {
         ("\"5\",\"5\",\"1\",\"4\",,\n,,,,,", "FfBe", after_four),
         ("5\r\n5\r\n1\r\n4\r\n", "FfBe", after_four),
         (PLAY_STRATEGY, "FfBe", after_four),
+        ("5 11 1 10", "FfBe", after_four),
         ("4-4-4-4-4-4-4-4-4-4-4-4-0-0-S moves CcAf", "CcAf", "1-6-2-7-7-6-5-4-0-5-5-0-0-0-S"),
         ("4S,4S,5S,5S,5S,5S/4S,4S,4S,4S,4S,1 0 0 N 1", "", after_f),
         ("4S,4S,5S,5S,5S,5S/4S,4S,4S,4S,4S,1 0 0 N 1. fBe", "fBe", after_four),
@@ -51,7 +52,7 @@ fn the_first_pit_of_a_list_is_never_guessed() {
     assert_eq!(moves("5 5 1 4", Some(Numbering::FromOne)), "EeAd");
     assert_eq!(moves("[5, 5, 1, 4]", Some(Numbering::FromOne)), "FfBe");
     assert_eq!(problem("5 5 1 4"), Problem::AmbiguousNumbers("5 5 1 4".to_owned()));
-    for text in ["[6, 6, 2, 5]", "0 6", "5 5 14", "5514", "5,,0,4", ",5,0"] {
+    for text in ["[6, 6, 2, 5]", "0 12", "5 5 14", "5514", "5,,0,4", ",5,0"] {
         assert!(matches!(problem(text), Problem::NotPits { .. }), "{text}");
     }
 }
@@ -130,4 +131,41 @@ fn a_text_cut_anywhere_gives_its_whole_games_and_says_so() {
     for damage in ["[Event \"x\n", "[Event \"x\"] 1. F { open\n"] {
         assert_ne!(problem(&format!("{first}\n{damage}\n{first}")), Problem::CutOff);
     }
+}
+
+#[test]
+fn the_literature_and_codingame_are_read() {
+    assert_eq!(only("1. F4 f4 2. B5", None).game().move_list(), "FfB");
+    assert_eq!(only("0 6 4 10 1 7 5 11", None).game().move_list(), "AaEeBbFf");
+    let capture = |text| only(&format!("0-0-0-0-3-1-1-2-0-0-0-4-18-19-S 1. {text}"), None);
+    for text in ["E3×5", "E3x5"] {
+        assert_eq!((&*capture(text).game().move_list(), capture(text).warnings()), ("E", &[][..]));
+    }
+    assert!(["E4×5", "E3×2"].iter().all(|text| capture(text).warnings().len() == 1));
+}
+
+#[test]
+fn all_that_an_author_wrote_comes_back() {
+    let text = "[Annotator \"Ama\"] { a puzzle } 1. F! f $1 2. A (2. B {sideline} e) e ; remark";
+    let written = only(text, None).to_string();
+    let moves = "1. F! { a puzzle } f $1 2. A (2. B {sideline} e) e { remark } *\n";
+    assert!(written.ends_with(moves) && written.contains("[Annotator \"Ama\"]"), "{written}");
+    assert_eq!(only(&written, None).to_string(), written);
+
+    let puzzle = only("[FEN \"1-0-0-0-0-5-1-2-1-2-1-4-15-16-S\"] { South wins } *", None);
+    assert!(only(&puzzle.to_string(), None).to_string().ends_with("{ South wins } *\n"));
+}
+
+#[test]
+fn a_record_from_a_position_keeps_its_numbers() {
+    let written = only("[FEN \"4-4-4-4-4-0-5-5-5-5-4-4-0-0-N\"] 16... f 17. A e", None).to_string();
+    assert!(written.ends_with("16... f 17. A e *\n"), "{written}");
+}
+
+#[test]
+fn a_loose_tag_stays_in_its_game() {
+    let record =
+        only("[South \"Ama\"]\n[South Team \"Red\"]\n[SouthType: \"program\"]\n1. F f", None);
+    let values = Vec::from_iter(record.tags().map(|(_, value)| value));
+    assert_eq!((values, record.tag("South")), (vec!["Ama", "Red", "program"], Some("Ama")));
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use awale_env::ROW;
 use awale_net::{Activation, Feature, Head, Model};
-use awale_search::{Level, Mcts, Puct};
+use awale_search::{Level, Puct, tuning};
 
 use super::integers::IntegerNetwork;
 
@@ -24,14 +24,14 @@ pub fn constants(model: &Model, network: &IntegerNetwork) -> String {
         define("EXPLORATION", float(puct.exploration)),
         define("FIRST_PLAY_REDUCTION", float(puct.first_play_reduction)),
         define("PRIOR_TEMPERATURE", float(puct.prior_temperature)),
-        define("VISITS_PER_SIMULATION", Mcts::VISITS_PER_SIMULATION),
-        define("LONGEST_BURST", Mcts::LONGEST_BURST),
-        define("FORECAST_VISITS", Mcts::FORECAST_VISITS),
-        define("FORECAST_SHARE", Mcts::FORECAST_SHARE),
-        define("SETTLED_VALUE", float(Mcts::SETTLED_VALUE)),
-        define("SEED_VALUE", float(Mcts::SEED_VALUE)),
-        define("FAVOURITE_VISITS", Mcts::FAVOURITE_VISITS),
-        define("MARGIN_PLIES", Mcts::MARGIN_PLIES),
+        define("VISITS_PER_SIMULATION", tuning::VISITS_PER_SIMULATION),
+        define("LONGEST_BURST", tuning::LONGEST_BURST),
+        define("FORECAST_VISITS", tuning::FORECAST_VISITS),
+        define("FORECAST_SHARE", tuning::FORECAST_SHARE),
+        define("SETTLED_VALUE", float(tuning::SETTLED_VALUE)),
+        define("SEED_VALUE", float(tuning::SEED_VALUE)),
+        define("FAVOURITE_VISITS", tuning::FAVOURITE_VISITS),
+        define("MARGIN_PLIES", tuning::MARGIN_PLIES),
         array("int awl_level_simulations", Level::all().map(Level::simulations)),
         array("float awl_level_temperatures", Level::all().map(Level::temperature).map(float)),
         define("BUCKETS", shape.encoding().buckets()),

@@ -17,7 +17,8 @@ use wide::f32x8;
 use self::block::Block;
 use self::heads::{HEADS, Heads, PADDING, multiply_add};
 use crate::aligned::Aligned;
-use crate::{Active, Head, Model, Simd};
+use crate::{Active, Head, Model};
+use awale_env::Simd;
 
 #[derive(Debug)]
 struct Weights {

@@ -25,7 +25,7 @@ use crate::{Active, Head, Model, heads};
 /// The largest activation. With an eighth bit, AVX2's products could saturate.
 const TOP: u8 = 127;
 /// Larger batches are cut into these, whose activations stay in the first-level cache.
-pub(crate) const BATCH: usize = 32;
+pub(crate) const BATCH: usize = awale_env::Lookahead::BATCH;
 /// The last layer's units. Those that the heads leave over refine the first outputs.
 const LAST_UNITS: usize = Head::OUTPUTS.next_multiple_of(LINE_UNITS);
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from awale._evaluation import (
     AccuracyResult,
     MatchResult,
-    PlayedGame,
     SprtResult,
     Standing,
     accuracy,
@@ -21,6 +20,7 @@ from awale._evaluation import (
 from awale._native import Game, Model, Step, VecEnv, __version__
 from awale._network import Network
 from awale._players import Analysis, MoveAnalysis, Player
+from awale._records import PlayedGame, read_games
 from awale._self_play import SelfPlayData, self_play
 from awale._sweeps import SweepResult, sweep
 from awale._training import Run, train
@@ -45,6 +45,7 @@ __all__ = [
     "__version__",
     "accuracy",
     "evaluate",
+    "read_games",
     "self_play",
     "sweep",
     "tournament",

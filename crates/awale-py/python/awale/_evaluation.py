@@ -1,6 +1,5 @@
 """Measures of players: matches, tournaments, and accuracy on an endgame table."""
 
-import math
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -8,28 +7,8 @@ from typing import Any, Literal, TypeAlias
 
 from awale import _native
 from awale._players import PlayerLike, as_player
+from awale._records import PlayedGame
 from awale._training import StrPath
-
-
-@dataclass(frozen=True)
-class PlayedGame:
-    """A game of a match. `moves` has the opening's too, and `ogn` is its record as `--ogn` has it.
-
-    `forfeit` says why the loser left it unfinished, if that happened.
-    """
-
-    south: str
-    north: str
-    rules: str
-    moves: str
-    winner: Literal["south", "north", "draw"]
-    forfeit: str | None
-    ogn: str = field(repr=False)
-
-    @property
-    def game(self) -> _native.Game:
-        """The game at its end, with its history."""
-        return _native.Game(self.rules, moves=self.moves)
 
 
 OnGame: TypeAlias = Callable[[PlayedGame], object]
@@ -70,14 +49,21 @@ class MatchResult:
     elo_high: float
     forfeits: int
     opponent_forfeits: int
-    # These have defaults so that a result saved without them can still be rebuilt.
-    games: int = 0
-    opening_plies: int = 0
-    normalized_elo: float = math.nan
-    normalized_elo_low: float = math.nan
-    normalized_elo_high: float = math.nan
-    los: float = math.nan
-    sprt: SprtResult | None = None
+    games: int
+    opening_plies: int
+    normalized_elo: float
+    normalized_elo_low: float
+    normalized_elo_high: float
+    los: float
+    independent_pairs: float
+    south_wins: int
+    north_wins: int
+    south_score: float
+    south_score_low: float
+    south_score_high: float
+    mean_plies: float
+    mean_lead: float
+    sprt: SprtResult | None
 
     def __str__(self) -> str:
         totals = (
@@ -135,10 +121,12 @@ def evaluate(
     games: int | None = None,
     seed: int = 0,
     rules: str | None = None,
-    opening_plies: int = 4,
+    opening_plies: int | None = None,
+    openings: StrPath | None = None,
+    count_from: int | None = None,
     threads: int | None = None,
     sprt: tuple[float, float] | None = None,
-    sprt_model: str = "logistic",
+    sprt_model: str | None = None,
     on_game: OnGame | None = None,
 ) -> MatchResult:
     """Plays the match that `awale eval` plays: each opening once from each side.
@@ -147,11 +135,14 @@ def evaluate(
     model. `threads` defaults to one for each core, or to one if a function plays, so that its
     calls come in a fixed order. `on_game` gets each game, in order, as the match goes.
 
+    Each pair opens with `opening_plies` random plies, 4 unless told, or with the next game of the
+    file `openings`, which is read as by `read_games`.
+
     With `sprt=(elo0, elo1)`, it ends once the games show the player to be `elo0` or less ahead, or
     `elo1` or more, in "logistic" or "normalized" Elo. `games` is 100, or then at most 100,000.
     """
     entrants = [_entrant(player), _entrant(opponent)]
-    terms = _native.Terms(games, seed, rules, opening_plies, threads)
+    terms = _native.Terms(games, seed, rules, opening_plies, openings, count_from, threads)
     rules, fields = _native.play_match(entrants, terms, sprt, sprt_model, _watcher(on_game))
     return _match_result(entrants[0][0], rules, fields)
 
@@ -163,7 +154,9 @@ def tournament(
     anchor: int | str = 0,
     seed: int = 0,
     rules: str | None = None,
-    opening_plies: int = 4,
+    opening_plies: int | None = None,
+    openings: StrPath | None = None,
+    count_from: int | None = None,
     threads: int | None = None,
     on_game: OnGame | None = None,
 ) -> list[Standing]:
@@ -174,7 +167,7 @@ def tournament(
     if isinstance(players, str | os.PathLike):
         raise TypeError("`players` is a list; a run's are `Run.load(folder).checkpoints.values()`")
     entrants = [_entrant(player) for player in players]
-    terms = _native.Terms(games, seed, rules, opening_plies, threads)
+    terms = _native.Terms(games, seed, rules, opening_plies, openings, count_from, threads)
     rules, rows = _native.play_tournament(entrants, terms, anchor, _watcher(on_game))
     for row in rows:
         row["results"] = [_match_result(row["player"], rules, each) for each in row["results"]]

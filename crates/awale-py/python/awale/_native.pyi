@@ -30,17 +30,18 @@ __all__ = [
     "command_line",
     "list_checkpoints",
     "measure_accuracy",
+    "memory_needed",
     "picture",
     "play_match",
     "play_self",
     "play_tournament",
     "read_best",
     "read_config",
+    "read_games",
     "read_metrics",
     "read_run",
     "resolve_config",
     "start_game",
-    "step_natively",
     "train",
 ]
 __version__: str
@@ -84,7 +85,7 @@ class Step:
         reward: _Floats,
         done: _Flags,
         final_board: _Floats,
-        mover: _Sides | None = None,
+        mover: _Sides,
     ) -> Self: ...
     @property
     def board(self) -> _Floats: ...
@@ -131,7 +132,7 @@ class Model:
     def parameters(self) -> int: ...
     def predict(self, board: ArrayLike, legal: ArrayLike) -> tuple[_Floats, _Floats]: ...
     def outcome(self, board: ArrayLike) -> tuple[_Floats, _Floats] | tuple[None, None]: ...
-    def export(self, path: _Path, format: str | None = None, *, name: str = "Awale") -> None: ...
+    def export(self, path: _Path, format: str | None = None, *, name: str | None = None, rules: str | None = None, level: int | str | None = None) -> None: ...
     def __bytes__(self) -> bytes: ...
     def __getnewargs__(self) -> tuple[bytes]: ...
 
@@ -154,7 +155,7 @@ class Contender:
     @property
     def name(self) -> str: ...
     def choose(self, game: Game, seed: int, call: int) -> int: ...
-    def analyze(self, game: Game, seed: int, every_move: bool) -> dict[str, Any]: ...
+    def analyze(self, game: Game, seed: int, every_move: bool, lines: int | None) -> dict[str, Any]: ...
 
 @final
 class Duels:
@@ -178,14 +179,7 @@ class Duels:
 
 @final
 class Terms:
-    def __new__(
-        cls,
-        games: int | None,
-        seed: int,
-        rules: str | None,
-        opening_plies: int,
-        threads: int | None,
-    ) -> Self: ...
+    def __new__(cls, games: int | None, seed: int, rules: str | None, opening_plies: int | None, openings: _Path | None, count_from: int | None, threads: int | None) -> Self: ...
 
 @final
 class SelfPlay:
@@ -209,6 +203,7 @@ def list_checkpoints(folder: _Path) -> list[tuple[int, Path]]: ...
 def measure_accuracy(
     player: _Entrant, table: _Path, positions: int, seed: int, threads: int | None
 ) -> dict[str, Any]: ...
+def memory_needed(config: str, threads: int) -> tuple[int, int]: ...
 def play_self(
     player: Contender,
     rules: str | None,
@@ -223,7 +218,7 @@ def play_match(
     players: Sequence[_Entrant],
     terms: Terms,
     sprt: Sequence[float] | None,
-    sprt_model: str,
+    sprt_model: str | None,
     on_game: _OnGame | None,
 ) -> tuple[str, dict[str, Any]]: ...
 def play_tournament(
@@ -234,13 +229,13 @@ def play_tournament(
 ) -> tuple[str, list[dict[str, Any]]]: ...
 def read_best(folder: _Path) -> Model | None: ...
 def read_config(folder: _Path) -> dict[str, Any]: ...
+def read_games(path: _Path, rules: str | None, count_from: int | None) -> list[dict[str, Any]]: ...
 def read_metrics(folder: _Path) -> list[tuple[str, list[float]]]: ...
 def read_run(folder: _Path) -> tuple[Model, bool]: ...
 def resolve_config(
     name: _Path | None, out: _Path | None, resume: bool, changes: Sequence[str]
 ) -> tuple[str, Path]: ...
 def start_game(rules: str, fen: str | None, opening_plies: int, seed: int) -> Game: ...
-def step_natively(games: int, actions: bytes) -> None: ...
 def train(
     config: str,
     folder: _Path,

@@ -28,9 +28,10 @@ class MoveAnalysis:
     visits: int
     value: float
     verdict: str | None
-    few_visits: bool = False
-    wdl: tuple[float, float, float] | None = None
-    lead: float | None = None
+    few_visits: bool
+    wdl: tuple[float, float, float] | None
+    lead: float | None
+    pv: str
 
 
 @dataclass(frozen=True)
@@ -40,18 +41,19 @@ class Analysis:
     `action` and `best` are its move, as a number and as a letter. `value` runs from -1 to 1, for
     the mover. `verdict` is "win", "draw" or "loss" if that is proven. `pv` is the expected line.
     `wdl` holds a model's chances of a win, a draw and a loss, and `lead` is its expected final lead
-    in seeds. Each move has those two as well.
+    in seeds. Each move has those two and its own `pv`. A player that only names a move has no
+    `value`.
     """
 
     action: int
     best: str
-    value: float
+    value: float | None
     verdict: str | None
     pv: str
     nodes: int
     moves: list[MoveAnalysis]
-    wdl: tuple[float, float, float] | None = None
-    lead: float | None = None
+    wdl: tuple[float, float, float] | None
+    lead: float | None
 
 
 class Player:
@@ -90,14 +92,16 @@ class Player:
         self._choices += 1
         return self._contender.choose(game, self._seed, self._choices)
 
-    def analyze(self, game: Game, *, every_move: bool = False) -> Analysis:
+    def analyze(self, game: Game, *, every_move: bool = False, lines: int | None = None) -> Analysis:
         """Its search of the position, as `awale analyze` gives it.
 
-        With `every_move`, each legal move gets an equal share of the search.
+        With `every_move`, each legal move gets an equal share of the search. With `lines`, `moves`
+        has only the best so many, best first.
         """
-        fields = self._contender.analyze(game, self._seed, every_move)
-        fields["moves"] = [MoveAnalysis(*move) for move in fields["moves"]]
-        return Analysis(**fields)
+        found = self._contender.analyze(game, self._seed, every_move, lines)
+        found["moves"] = [MoveAnalysis(**_with_wdl(move, move["move"])) for move in found["moves"]]
+        del found["fen"], found["depth"]
+        return Analysis(**_with_wdl(found, found["best"]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         rebuild = partial(Player, name=self._given_name, seed=self._seed, **self._options)
@@ -110,6 +114,11 @@ class Player:
 def as_player(source: PlayerLike) -> Player:
     """`source` itself if it is a `Player`, so that its files are not loaded again."""
     return source if isinstance(source, Player) else Player(source)
+
+
+def _with_wdl(fields: dict[str, Any], letter: str) -> dict[str, Any]:
+    wdl = tuple(fields.pop(name) for name in ("win", "draw", "loss"))
+    return fields | {"action": "abcdef".index(letter.lower()), "wdl": None if None in wdl else wdl}
 
 
 def _load(source: PlayerLike, name: str | None, options: dict[str, object]) -> Contender:

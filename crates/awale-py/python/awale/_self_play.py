@@ -1,6 +1,5 @@
 """Self-play as data, for a caller's own learner."""
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -11,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from awale import _native
-from awale._network import Network
-from awale._players import Player
+from awale._players import Player, PlayerLike
 
 _Floats: TypeAlias = NDArray[np.float32]
 _Integers: TypeAlias = NDArray[np.int64]
@@ -64,7 +62,7 @@ class SelfPlayData:
 
 
 def self_play(
-    source: Network | _native.Model | Player | str | os.PathLike[str],
+    source: PlayerLike,
     games: int = 100,
     *,
     sims: int | None = None,
@@ -77,14 +75,14 @@ def self_play(
 ) -> SelfPlayData:
     """Plays `games` games as the trainer does, and gives the rows that it would learn from.
 
-    `source` is a `Network`, a `Model`, or a player that has either. Unless it says otherwise,
+    `source` is anything that `Player` takes. For a model or a network, unless it says otherwise,
     `sims` is 10 and `search` is "gumbel". `options` are the other keys of a config's `[search]`
-    and `[self_play]`, as in `opening_plies=0`. A model plays on `threads` threads, and a network
-    on this one. `progress` says whether a long call shows itself on standard error, or is a
+    and `[self_play]`, as in `opening_plies=0`. A network plays on this thread, and others on
+    `threads`. `progress` says whether a long call shows itself on standard error, or is a
     function that gets the games finished and the positions searched, five times a second.
     """
     if callable(source):
-        raise TypeError("self-play takes a function as awale.Network(function)")
+        raise TypeError("self-play takes a function as awale.Network(f), or as awale.Player(f)")
     given: dict[str, Any] = {"sims": sims, "search": search}
     player = Player(source, **{key: value for key, value in given.items() if value is not None})
     changes = [f"{key}={value}" for key, value in options.items()]

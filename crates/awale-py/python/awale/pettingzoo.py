@@ -46,10 +46,6 @@ class raw_env(AECEnv[str, _Observation, Any]):  # noqa: N801 - PettingZoo's conv
         "render_fps": 1,
     }
 
-    # What a pickle from before there were openings falls back on.
-    _opening_plies = 0
-    _generator: np.random.Generator | None = None
-
     def __init__(
         self, rules: str = "awale", render_mode: str | None = None, *, opening_plies: int = 0
     ) -> None:
@@ -57,6 +53,7 @@ class raw_env(AECEnv[str, _Observation, Any]):  # noqa: N801 - PettingZoo's conv
         self.render_mode = _spaces.check_render_mode(render_mode)
         self._game = start_game(rules, None, opening_plies, 0)
         self._opening_plies = opening_plies
+        self._generator: np.random.Generator | None = None
         self.possible_agents = list(_SIDES)
         self.action_spaces = {agent: spaces.Discrete(_spaces.PITS) for agent in _SIDES}
         self.observation_spaces = {agent: _spaces.masked_board_space(rules) for agent in _SIDES}

@@ -2,5 +2,4 @@
 
 mod files;
 mod metrics;
-mod toml_file;
 mod writer;

@@ -1,8 +1,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use awale_run::RunFolder;
-use awale_run::writer::{Iteration, RunWriter};
+use awale_run::{Iteration, RunFolder, RunWriter};
 
 fn iteration(number: u64, row: &[(String, f64)]) -> Iteration<'_> {
     Iteration { number, model: b"", row, checkpoint: false, checkpoints_kept: 0, window: 0..0 }
@@ -20,8 +19,9 @@ fn assert_rows(run: &RunFolder, last: u64) {
 }
 
 #[test]
-fn metrics_saved_by_a_user_during_a_run_take_the_next_rows_in_the_right_columns() {
-    for saved in ["iteration,games\n1,10", "note,games,iteration\nfine,10,1\n"] {
+fn metrics_that_a_user_saved_during_a_run_are_kept_aside_and_the_copy_is_whole_again() {
+    for saved in ["iteration,games\n1,10", "note,games,iteration\nfine,10,1\n", "iteration;games\n"]
+    {
         let folder = tempfile::tempdir().unwrap();
         let run = RunFolder::new(folder.path());
         let mut writer = RunWriter::claim(run.clone(), false).unwrap();
@@ -30,36 +30,35 @@ fn metrics_saved_by_a_user_during_a_run_take_the_next_rows_in_the_right_columns(
         assert_eq!(publish(1), None);
 
         fs::write(run.metrics(), saved).unwrap();
-        assert_eq!(fs::read_to_string(publish(2).unwrap().to).unwrap(), saved);
+        assert!(publish(2).unwrap().ends_with("metrics.1.csv"));
+        assert_eq!(fs::read_to_string(folder.path().join("metrics.1.csv")).unwrap(), saved);
         assert_eq!(publish(3), None);
         assert_rows(&run, 3);
 
-        fs::write(run.metrics(), "iteration;games\n").unwrap();
+        fs::remove_file(run.metrics()).unwrap();
         assert_eq!(publish(4), None);
-        assert!(fs::read_to_string(run.metrics()).unwrap().starts_with("iteration;games\n4,"));
+        assert_rows(&run, 4);
     }
 }
 
 #[test]
-fn pending_rows_join_the_metrics_and_what_they_displace_is_kept() {
-    for (metrics, saved, kept) in [
-        ("iteration,games\n1,10\n", 3, None),
+fn the_pending_rows_of_a_stored_run_join_its_log() {
+    for (metrics, saved) in [
+        ("iteration,games\n1,10\n", 3),
         // A crash came between the writing of one file and the removal of the other.
-        ("iteration,games\n1,10\n2,20\n3,30\n", 3, None),
-        ("games,iteration\n10,1\n", 3, Some("metrics.1.csv")),
-        ("iteration,games\n1,10\n2,99\n", 3, Some("metrics.1.csv")),
-        ("iteration,games\n1,10\n", 2, Some("metrics.1.pending")),
+        ("iteration,games\n1,10\n2,20\n3,30\n", 3),
+        ("games,iteration\n10,1\n", 3),
+        ("iteration,games\n1,10\n", 2),
     ] {
         let folder = tempfile::tempdir().unwrap();
-        let (run, path) = (RunFolder::new(folder.path()), |name| folder.path().join(name));
+        let (run, pending) = (RunFolder::new(folder.path()), folder.path().join("metrics.pending"));
         let mut writer = RunWriter::claim(run.clone(), false).unwrap();
         fs::write(run.metrics(), metrics).unwrap();
-        fs::write(path("metrics.pending"), "iteration,draws,games\n2,,20\n3,,30\n").unwrap();
+        fs::write(&pending, "iteration,draws,games\n2,,20\n3,,30\n").unwrap();
         assert_rows(&run, 3);
 
-        writer.bring_in_pending_rows(&iteration(saved, &[])).unwrap();
+        writer.open_metrics(&iteration(saved, &[]), &[]).unwrap();
         assert_rows(&run, saved);
-        let others = ["metrics.pending", "metrics.1.csv", "metrics.1.pending"].into_iter();
-        assert_eq!(Vec::from_iter(others.filter(|name| path(name).exists())), Vec::from_iter(kept));
+        assert!(!pending.exists());
     }
 }

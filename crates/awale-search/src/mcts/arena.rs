@@ -6,26 +6,46 @@
 
 use std::ops::{Index, IndexMut};
 
-use awale_env::{Position, ROW};
+use awale_env::ROW;
 
-use super::node::Node;
+use super::node::{Node, NodeId, ROOT};
 use super::twins::Twins;
 
-/// The place of a node. The root's can also mean "none", since it is nobody's child.
-pub(super) type NodeId = u32;
-pub(super) const ROOT: NodeId = 0;
-
+const LEAST_NODES: usize = 16;
 /// About 200 MB of nodes.
 const DEFAULT_MAX_NODES: usize = 1 << 20;
+/// A long search takes room for so many, and then for all that it may have. Growing by steps would
+/// copy them again and again, and pass the limit while it did.
+const FIRST_RESERVE: usize = 1 << 16;
+
+/// For each move of a node, the threads that are below it.
+pub(super) type Crowds = [u16; ROW];
+
+/// A node, with what threads need to share it. It lies in three cache lines with or without that.
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+pub(super) struct Slot {
+    pub is_locked: bool,
+    pub crowds: Crowds,
+    pub node: Node,
+}
+
+impl From<Node> for Slot {
+    #[inline(always)]
+    fn from(node: Node) -> Self {
+        Self { is_locked: false, crowds: [0; ROW], node }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Arena {
-    nodes: Vec<Node>,
-    max_nodes: usize,
+    pub slots: Vec<Slot>,
+    pub max_nodes: usize,
     /// The tops of the discarded branches.
-    discarded: Vec<NodeId>,
+    pub discarded: Vec<NodeId>,
     pruning: Pruning,
-    twins: Twins,
+    /// A discarded node can still be found by it.
+    pub twins: Twins,
 }
 
 /// A hand that goes round a full arena, and cuts the least visited branches that it passes.
@@ -40,57 +60,48 @@ struct Pruning {
 
 impl Arena {
     pub fn new() -> Self {
-        let (nodes, discarded, pruning, twins) = Default::default();
-        Self { nodes, max_nodes: DEFAULT_MAX_NODES, discarded, pruning, twins }
+        let (slots, discarded, pruning, twins) = Default::default();
+        Self { slots, max_nodes: DEFAULT_MAX_NODES, discarded, pruning, twins }
     }
 
     pub fn set_memory_limit(&mut self, bytes: usize) {
-        self.max_nodes = (bytes / size_of::<Node>()).clamp(16, 1 << 30);
-        if self.nodes.len() > self.max_nodes {
+        self.max_nodes = (bytes / size_of::<Slot>()).clamp(LEAST_NODES, 1 << 30);
+        if self.slots.len() > self.max_nodes {
             self.clear();
-            self.nodes.shrink_to_fit();
+            self.slots.shrink_to_fit();
         }
     }
 
     pub fn clear(&mut self) {
-        self.nodes.clear();
+        self.slots.clear();
         self.discarded.clear();
         self.twins.clear();
         self.pruning = Pruning::default();
     }
 
     pub fn root(&self) -> Option<&Node> {
-        self.nodes.first()
+        self.slots.first().map(|slot| &slot.node)
     }
 
-    /// The nodes that it has memory for, in use or not.
-    #[cfg(test)]
-    pub fn len(&self) -> usize {
-        self.nodes.len()
+    /// Takes memory for a long search, if it has little to spare and the system has that much.
+    #[cold]
+    pub fn reserve(&mut self) {
+        let wanted = if self.slots.len() < FIRST_RESERVE { FIRST_RESERVE } else { self.max_nodes };
+        if self.slots.try_reserve_exact(wanted.min(self.max_nodes) - self.slots.len()).is_err() {
+            self.max_nodes = self.slots.capacity().max(LEAST_NODES);
+        }
     }
 
     /// Stores `node`. The first is the root.
     #[inline(always)]
     pub fn insert(&mut self, node: Node) -> NodeId {
         let Some(id) = self.discarded.pop() else {
-            self.nodes.push(node);
-            return self.nodes.len() as NodeId - 1;
+            self.slots.push(node.into());
+            return self.slots.len() as NodeId - 1;
         };
         self.discard(self[id].children);
         self[id] = node;
         id
-    }
-
-    /// The node that was noted for `position`, if it is still there. A discarded one will do.
-    #[inline(always)]
-    pub fn find(&self, position: Position) -> Option<&Node> {
-        self.twins.get(position).map(|id| &self[id]).filter(|node| node.position == position)
-    }
-
-    /// Lets [`Arena::find`] give this node, in place of any other of its position.
-    #[inline(always)]
-    pub fn note(&mut self, id: NodeId) {
-        self.twins.set(self[id].position, id, self.max_nodes);
     }
 
     /// Which children there are cannot be predicted, so all are written, and the list is cut back.
@@ -109,14 +120,14 @@ impl Arena {
     /// Makes the root's child by the move `pit` the root, and discards the other branches.
     pub fn promote(&mut self, pit: usize) {
         let child = std::mem::replace(&mut self[ROOT].children[pit], ROOT);
-        self.nodes.swap(ROOT as usize, child as usize);
+        self.slots.swap(ROOT as usize, child as usize);
         self.discarded.push(child);
         self.pruning = Pruning::default();
     }
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.nodes.len() >= self.max_nodes && self.discarded.is_empty()
+        self.slots.len() >= self.max_nodes && self.discarded.is_empty()
     }
 
     /// Makes room in a full arena by cutting so many `branches`, or a sixteenth of all if that is
@@ -125,7 +136,7 @@ impl Arena {
     pub fn prune(&mut self, branches: usize) {
         let Pruning { hand, level, cuts } = &mut self.pruning;
         while self.discarded.len() < branches.min(self.max_nodes / 16) {
-            let node = &mut self.nodes[*hand];
+            let node = &mut self.slots[*hand].node;
             for pit in node.valued().iter() {
                 if node.children[pit.index()] != ROOT && node.visits_of(pit) <= 1 << *level {
                     self.discarded.push(std::mem::replace(&mut node.children[pit.index()], ROOT));
@@ -133,9 +144,9 @@ impl Arena {
                 }
             }
             *hand += 1;
-            if *hand == self.nodes.len() {
+            if *hand == self.slots.len() {
                 // A lap that finds little would soon be followed by another.
-                *level += u32::from(*cuts < self.nodes.len() / 8 && *level < 31);
+                *level += u32::from(*cuts < self.slots.len() / 8 && *level < 31);
                 (*hand, *cuts) = (0, 0);
             }
         }
@@ -147,13 +158,13 @@ impl Index<NodeId> for Arena {
 
     #[inline(always)]
     fn index(&self, id: NodeId) -> &Node {
-        &self.nodes[id as usize]
+        &self.slots[id as usize].node
     }
 }
 
 impl IndexMut<NodeId> for Arena {
     #[inline(always)]
     fn index_mut(&mut self, id: NodeId) -> &mut Node {
-        &mut self.nodes[id as usize]
+        &mut self.slots[id as usize].node
     }
 }

@@ -5,37 +5,10 @@
 
 use awale_env::{Move, Outcome};
 
-use super::arena::ROOT;
-use super::node::Node;
+use super::node::{Node, ROOT};
 use super::tree::Tree;
-use crate::{Forecast, Mcts};
-
-// The C export averages in the same way.
-#[doc(hidden)]
-impl Mcts {
-    /// A node speaks for all that is below it if it has fewer visits than this, or than one in
-    /// `FORECAST_SHARE` of the root's.
-    pub const FORECAST_VISITS: i32 = 8;
-    pub const FORECAST_SHARE: i32 = 128;
-}
-
-/// A forecast in the four bytes that a node has to spare.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Packed([i16; 2]);
-
-impl Packed {
-    const STEPS: [f32; 2] = [i16::MAX as f32, 256.0];
-
-    #[inline(always)]
-    pub fn new(Forecast { draw, lead }: Forecast) -> Self {
-        Self([(draw * Self::STEPS[0]) as i16, (lead * Self::STEPS[1]) as i16])
-    }
-
-    fn get(self) -> Forecast {
-        let [draw, lead] = [0, 1].map(|part| f32::from(self.0[part]) / Self::STEPS[part]);
-        Forecast { draw, lead }
-    }
-}
+use crate::Forecast;
+use crate::tuning::{FORECAST_SHARE, FORECAST_VISITS};
 
 impl Tree {
     /// For the player who plays `pit` at the root, unless the evaluator makes no forecasts or the
@@ -63,7 +36,7 @@ impl Tree {
     }
 
     fn below(&self, node: &Node) -> Forecast {
-        let least = Mcts::FORECAST_VISITS.max(self.root().total_visits() / Mcts::FORECAST_SHARE);
+        let least = FORECAST_VISITS.max(self.root().total_visits() / FORECAST_SHARE);
         if node.proof().is_some_and(|proof| proof != Outcome::Loss) {
             return self.after(node, node.most_visited());
         }

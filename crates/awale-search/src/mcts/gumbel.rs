@@ -1,47 +1,12 @@
 use std::hint::select_unpredictable as select;
 
 use awale_env::{Move, Moves};
-use rand::{Rng, RngExt};
+use rand::Rng;
 
+use super::choice::{Choice, noise};
 use super::node::Node;
-use super::plan::Choice;
+use crate::Gumbel;
 use crate::lanes::Lanes;
-
-/// Gumbel AlphaZero with sequential halving (Danihelka et al., 2022), which improves on its priors
-/// with very few simulations. The defaults are for self-play.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Gumbel {
-    /// The scale of the root's Gumbel noise: 1 samples the priors, and 0 plays the best move.
-    pub noise: f32,
-    /// The paper's `c_visit`: values count as if the most visited move had this many more visits.
-    pub visit_offset: f32,
-    /// The paper's `c_scale`: the logits that a unit of value is worth, for each visit.
-    pub value_scale: f32,
-    /// Values are stretched so that the moves of a node span 0 to 1, but as if they spanned at
-    /// least this much. Stretching smaller differences would mostly magnify noise.
-    pub least_value_span: f32,
-    /// The share of the evaluator's logits that [`Decision::policy`](crate::Decision::policy) keeps,
-    /// from 0 to 1. At the paper's 1, a network that learns that policy grows ever surer of a move that
-    /// is only a little better. It changes neither the search nor the move.
-    pub prior_weight: f32,
-    /// Below the root, moves are chosen as by [`Puct`](crate::Puct) with this exploration. The paper's own rule
-    /// costs several times as much, and learns less in the same time.
-    pub exploration: f32,
-}
-
-impl Default for Gumbel {
-    fn default() -> Self {
-        Self {
-            noise: 1.0,
-            visit_offset: 50.0,
-            value_scale: 0.15,
-            least_value_span: 0.5,
-            prior_weight: 1.0,
-            exploration: 1.5,
-        }
-    }
-}
 
 impl Gumbel {
     /// What each move's value adds to its logit, less the most that any adds.
@@ -131,14 +96,6 @@ impl Halving {
 #[inline(always)]
 fn completed_values(node: &Node) -> Lanes {
     node.values.only(node.valued(), node.mixed_value())
-}
-
-/// A standard Gumbel draw for each of `moves`, and some other number for the rest, always finite.
-#[inline(always)]
-pub(super) fn noise(moves: Moves, rng: &mut dyn Rng) -> Lanes {
-    let mut uniform = Lanes::splat(0.5);
-    moves.iter().for_each(|pit| uniform[pit] = rng.sample(rand::distr::Open01));
-    (uniform.ln() * -1.0).ln() * -1.0
 }
 
 /// The `count` best of `candidates`, taking those in `preferred` first. The others come back when

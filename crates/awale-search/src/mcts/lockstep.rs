@@ -10,9 +10,12 @@ use rand::Rng;
 use super::paths::Paths;
 use super::plan::Plan;
 use super::tree::Tree;
-use super::{Algorithm, Decision, Mcts, STEPS_PER_POLL};
+use super::{Decision, Mcts};
 use crate::lanes::with_vectors;
-use crate::{BatchEvaluator, Evaluation};
+use crate::{Algorithm, BatchEvaluator, Evaluation};
+
+/// Simulations between two questions of whether to stop.
+const STEPS_PER_POLL: u64 = 16;
 
 /// One game's part in [`search_many`].
 pub struct Seat<'a> {
@@ -202,13 +205,11 @@ impl<'a> Lockstep<'a> {
                 }
             }
             let searches = &mut searches[..*open];
-            paths.descend(|index| searches[index].tree);
+            paths.descend(|index| &searches[index].tree.nodes);
 
             leaves.clear();
             for (index, search) in searches.iter_mut().enumerate() {
-                if let Some((leaf, moves)) =
-                    search.tree.explore(search.game, paths.of(index), |_| true)
-                {
+                if let Some((leaf, moves)) = search.tree.explore(search.game, paths.of(index)) {
                     search.leaf_moves = moves;
                     leaves.push(index, leaf);
                 }

@@ -2,30 +2,19 @@
 
 use awale_env::{Game, Move, Moves, Outcome, Position, ROW, SHORTEST_CYCLE, Status};
 
-use super::arena::ROOT;
+use super::choice::Decision;
+use super::node::ROOT;
 use super::plan::Plan;
 use super::tree::Tree;
-use super::{Decision, Mcts};
+use crate::tuning::{FAVOURITE_VISITS, MARGIN_PLIES, SEED_VALUE, SETTLED_VALUE};
 
-// The C export plays in the same way.
-#[doc(hidden)]
-impl Mcts {
-    /// Beyond this value, either way, the result is taken as settled.
-    pub const SETTLED_VALUE: f32 = 0.9;
-    /// What a seed of lead is then worth, beside the value.
-    pub const SEED_VALUE: f32 = 0.01;
-    /// A move needs one visit for every so many of the favourite's, to be played in its place.
-    pub const FAVOURITE_VISITS: u32 = 8;
-    /// The most plies that are searched for seeds alone. No line of them can repeat itself.
-    pub const MARGIN_PLIES: u32 = 10;
-}
-const _: () = assert!((Mcts::MARGIN_PLIES as usize) < SHORTEST_CYCLE);
+const _: () = assert!((MARGIN_PLIES as usize) < SHORTEST_CYCLE);
 
 impl Tree {
     /// `decision`, with the move that wins by the most or loses by the least.
     pub fn with_margin(&mut self, game: &Game, plan: &Plan, decision: Decision) -> Decision {
         let finishers = decision.proof.map_or(Moves::NONE, |proof| self.finishers(game, proof));
-        let is_settled = self.has_forecasts && decision.value.abs() >= Mcts::SETTLED_VALUE;
+        let is_settled = self.has_forecasts && decision.value.abs() >= SETTLED_VALUE;
         let counts_seeds = self.has_forecasts || !game.rules().stop_at_majority();
         let best = match finishers.iter().next() {
             Some(first) if !counts_seeds => first,
@@ -47,18 +36,18 @@ impl Tree {
         if proof != Outcome::Win && game.position().decided().is_none() {
             return Moves::NONE;
         }
-        let finishes =
-            |&pit: &Move| self.immediate_end(game, pit).map(Outcome::of_lead) == Some(proof);
+        let finishes = |&pit: &Move| {
+            self.referee.immediate_end(game, pit).map(Outcome::of_lead) == Some(proof)
+        };
         self.root().legal.iter().filter(finishes).collect()
     }
 
     /// Of the moves that were searched nearly as much as `favourite`, the best in value and lead.
     fn best_rival(&self, favourite: Move) -> Move {
         let root = self.root();
-        let least = root.visits_of(favourite).div_ceil(Mcts::FAVOURITE_VISITS);
+        let least = root.visits_of(favourite).div_ceil(FAVOURITE_VISITS);
         let rivals = root.candidates().iter().filter(|&pit| root.visits_of(pit) >= least);
-        let merit =
-            |pit| Some((pit, root.values[pit] + Mcts::SEED_VALUE * self.forecast_of(pit)?.lead));
+        let merit = |pit| Some((pit, root.values[pit] + SEED_VALUE * self.forecast_of(pit)?.lead));
         let best = rivals.filter_map(merit).max_by(|a, b| a.1.total_cmp(&b.1));
         best.map_or(favourite, |(best, _)| best)
     }
@@ -66,7 +55,7 @@ impl Tree {
     /// Of moves after which the result is certain, the one with the largest lead. No simulation goes
     /// past them, so where play goes on, alpha-beta takes about the time of those that were asked for.
     fn best_finisher(&mut self, game: &Game, finishers: Moves, simulations: u32) -> Move {
-        let plies = simulations.max(2).ilog2().min(Mcts::MARGIN_PLIES);
+        let plies = simulations.max(2).ilog2().min(MARGIN_PLIES);
         let root = &mut self.nodes[ROOT];
         for pit in finishers.iter() {
             let next = game.rules().apply(root.position, pit);

@@ -2,78 +2,39 @@
 
 mod arena;
 mod bursts;
+mod choice;
 mod forecasts;
 mod gumbel;
-mod line;
 mod lockstep;
 mod margin;
 mod node;
 mod paths;
 mod plan;
 mod puct;
+mod referee;
+mod threads;
 mod tree;
 mod twins;
 
 use std::sync::Arc;
 
-use awale_env::{Game, Move, Moves, Outcome, ROW};
+use awale_env::{Game, Move, Moves, Outcome};
 use rand::Rng;
 
-use self::arena::ROOT;
-use self::bursts::Bursts;
-pub use self::gumbel::Gumbel;
+use self::arena::Arena;
+use self::bursts::{Course, MOST_INHERITED_VISITS};
+pub use self::choice::Decision;
 pub use self::lockstep::{Seat, search_many};
-pub use self::puct::Puct;
+use self::node::ROOT;
 use self::tree::Tree;
 use crate::evaluator::OneAtATime;
-use crate::{Endgames, Evaluator, Forecast};
+use crate::{Algorithm, Endgames, Evaluator, Forecast};
 
-/// Simulations between two questions of whether to stop.
-const STEPS_PER_POLL: u64 = 16;
-
-/// How a tree search spends its simulations.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// Best with few simulations, when their number is known in advance.
-    Gumbel(Gumbel),
-    /// Can be stopped at any time, and carried on by searching again.
-    Puct(Puct),
-}
-
-impl From<Gumbel> for Algorithm {
-    fn from(settings: Gumbel) -> Self {
-        Self::Gumbel(settings)
-    }
-}
-
-impl From<Puct> for Algorithm {
-    fn from(settings: Puct) -> Self {
-        Self::Puct(settings)
-    }
-}
-
-/// What a search concluded.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Decision {
-    /// The move to play.
-    pub best: Move,
-    /// The position's value.
-    pub value: f32,
-    /// How the game will end after `best`, if the evaluator makes forecasts.
-    pub forecast: Option<Forecast>,
-    /// The improved probabilities of the pits: the target for a policy head.
-    pub policy: [f32; ROW],
-    /// The result with best play, if the search proved it.
-    pub proof: Option<Outcome>,
-    /// The simulations that this call made. A proof ends the search early.
-    pub simulations: u32,
-}
+/// A full tree is pruned between bursts, by so many branches for each thread.
+const PRUNED_BRANCHES: usize = 1024;
 
 /// What the tree knows of one move at its root.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct MoveStats {
     /// The move.
     pub pit: Move,
@@ -116,7 +77,7 @@ impl Mcts {
 
     /// Takes the results that `endgames` proves as proven, and forgets the tree.
     pub fn set_endgames(&mut self, endgames: Option<Arc<dyn Endgames>>) {
-        self.tree.endgames = endgames;
+        self.tree.referee.endgames = endgames;
         self.tree.nodes.clear();
     }
 
@@ -172,19 +133,83 @@ impl Mcts {
         evaluator: &mut impl Evaluator,
         simulations: u32,
         rng: &mut impl Rng,
-        should_stop: impl FnMut() -> bool,
+        mut should_stop: impl FnMut() -> bool,
     ) -> Option<Decision> {
-        let Algorithm::Puct(puct) = self.algorithm else {
-            return self.search_until(game, evaluator, simulations, rng, should_stop);
-        };
-        // With no simulations, a search only brings the root to the game, and reads the decision.
-        if self.search(game, evaluator, 0, rng)?.proof.is_some() {
+        if !self.can_burst(game, evaluator, rng) {
             return self.search_until(game, evaluator, simulations, rng, should_stop);
         }
-        let priors = puct.noisy_priors(self.tree.root(), rng);
-        let bursts = Bursts::new(&mut self.tree, puct, priors);
-        let simulations = bursts.run(game, evaluator, simulations, should_stop);
+        let simulations = self.in_rounds(game, simulations, 1, rng, |course, nodes, left| {
+            let mut is_stopped = false;
+            let poll = || {
+                is_stopped = should_stop();
+                is_stopped
+            };
+            (course.run(nodes, evaluator, left, poll), is_stopped)
+        });
         Some(Decision { simulations, ..self.search(game, evaluator, 0, rng)? })
+    }
+
+    /// The same in one tree on several threads: one for each evaluator, of which there must be one
+    /// at least. Proofs stay exact, but it does not repeat.
+    pub fn search_on_threads(
+        &mut self,
+        game: &Game,
+        evaluators: &mut [impl Evaluator + Send],
+        simulations: u32,
+        rng: &mut impl Rng,
+        should_stop: impl Fn() -> bool + Sync,
+    ) -> Option<Decision> {
+        if evaluators.len() == 1 || !self.can_burst(game, &mut evaluators[0], rng) {
+            return self.search_in_bursts(game, &mut evaluators[0], simulations, rng, should_stop);
+        }
+        let simulations =
+            self.in_rounds(game, simulations, evaluators.len(), rng, |course, nodes, left| {
+                (threads::run(course, nodes, evaluators, left, &should_stop), should_stop())
+            });
+        Some(Decision { simulations, ..self.search(game, &mut evaluators[0], 0, rng)? })
+    }
+
+    /// With no simulations, a search only brings the root to the game, and reads the decision.
+    fn can_burst(
+        &mut self,
+        game: &Game,
+        evaluator: &mut impl Evaluator,
+        rng: &mut impl Rng,
+    ) -> bool {
+        matches!(self.algorithm, Algorithm::Puct(_))
+            && self.search(game, evaluator, 0, rng).is_some_and(|found| found.proof.is_none())
+    }
+
+    /// Makes room in the tree before each `round`, which gives its simulations and whether to stop.
+    fn in_rounds(
+        &mut self,
+        game: &Game,
+        simulations: u32,
+        threads: usize,
+        rng: &mut impl Rng,
+        mut round: impl FnMut(Course, &mut Arena, u32) -> (u32, bool),
+    ) -> u32 {
+        let (Algorithm::Puct(rule), Tree { nodes, referee, logit_scale, .. }) =
+            (self.algorithm, &mut self.tree)
+        else {
+            return 0;
+        };
+        let root_priors = rule.noisy_priors(&nodes[ROOT], rng);
+        let course =
+            Course { game, referee, rule, root_priors, logit_scale: *logit_scale, earlier: 0 };
+        let countable = i32::MAX - 2 * MOST_INHERITED_VISITS - nodes[ROOT].total_visits();
+        let (wanted, mut made, mut is_stopped) =
+            (simulations.min(countable.max(0) as u32), 0, false);
+        nodes.twins.open(nodes.max_nodes);
+        while made < wanted && !is_stopped && nodes[ROOT].proof().is_none() {
+            // Threads hand back the few nodes that they had left when one ran out.
+            if nodes.is_full() || threads > 1 && made > 0 && nodes.slots.len() >= nodes.max_nodes {
+                nodes.prune(PRUNED_BRANCHES * threads * threads.min(4));
+            }
+            let (more, stop) = round(Course { earlier: made, ..course }, nodes, wanted - made);
+            (made, is_stopped) = (made + more, stop);
+        }
+        made
     }
 
     /// The legal moves at the root of the last search.
@@ -204,16 +229,9 @@ impl Mcts {
 
     /// The line that the last search expects after `first`, beginning with `first`.
     pub fn principal_variation(&self, first: Move) -> Vec<Move> {
-        let nodes = &self.tree.nodes;
-        let (mut line, mut parent) = (vec![first], nodes.root());
-        while let Some(child) = parent.map(|node| node.children[line[line.len() - 1].index()])
-            && child != ROOT
-            && nodes[child].total_visits() > 0
-        {
-            line.push(nodes[child].most_visited());
-            parent = Some(&nodes[child]);
-        }
-        line
+        let child = self.tree.nodes.root().map(|root| root.children[first.index()]);
+        let below = child.filter(|&child| child != ROOT).map(|child| &self.tree.nodes[child]);
+        [vec![first], below.map(|node| self.tree.line_below(node)).unwrap_or_default()].concat()
     }
 
     /// The positions that the tree holds.
@@ -235,7 +253,7 @@ mod tests {
     use awale_env::{Position, Rules};
 
     use super::*;
-    use crate::Evaluation;
+    use crate::{Evaluation, Gumbel};
 
     #[test]
     fn the_arena_sheds_the_branches_that_a_game_leaves_behind() {
@@ -245,7 +263,7 @@ mod tests {
             mcts.search(&game, &mut |_: Position| Evaluation::default(), 100, rng)
         {
             made += decision.simulations;
-            assert!(mcts.tree.nodes.len() < 1000, "after {made} simulations");
+            assert!(mcts.tree.nodes.slots.len() < 1000, "after {made} simulations");
             game.play(decision.best).unwrap();
         }
         assert!(made > 3000, "the game is too short to tell: {made} simulations");

@@ -3,13 +3,33 @@ use std::hint::select_unpredictable as select;
 use awale_env::{Move, Moves, Outcome, Position, ROW};
 use wide::i32x8;
 
-use super::arena::{NodeId, ROOT};
-use super::forecasts::Packed;
-use crate::Evaluation;
 use crate::lanes::{Lanes, OWN, Vectors, mask, mask_with_own, softmax, tamed};
+use crate::{Evaluation, Forecast};
+
+/// The place of a node. The root's can also mean "none", since it is nobody's child.
+pub(super) type NodeId = u32;
+pub(super) const ROOT: NodeId = 0;
 
 /// Means forget beyond this many visits: a smaller step would be lost to rounding.
 const LONGEST_MEAN: f32 = (1 << 20) as f32;
+
+/// A forecast in the four bytes that a node has to spare.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Packed([i16; 2]);
+
+impl Packed {
+    const STEPS: [f32; 2] = [i16::MAX as f32, 256.0];
+
+    #[inline(always)]
+    pub fn new(Forecast { draw, lead }: Forecast) -> Self {
+        Self([(draw * Self::STEPS[0]) as i16, (lead * Self::STEPS[1]) as i16])
+    }
+
+    pub fn get(self) -> Forecast {
+        let [draw, lead] = [0, 1].map(|part| f32::from(self.0[part]) / Self::STEPS[part]);
+        Forecast { draw, lead }
+    }
+}
 
 /// A position in the tree, with what is known of each move from it. What a descent reads comes
 /// first, so that it is in one cache line.

@@ -5,8 +5,8 @@
 
 use awale_env::Move;
 
-use super::arena::{NodeId, ROOT};
-use super::tree::Tree;
+use super::arena::Arena;
+use super::node::{NodeId, ROOT};
 
 /// A move from a node.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +53,7 @@ impl Paths {
 
     /// Takes every path down to a move that is proven, or that leads to a new position.
     #[inline(always)]
-    pub fn descend<'a>(&mut self, tree: impl Fn(usize) -> &'a Tree) {
+    pub fn descend<'a>(&mut self, tree: impl Fn(usize) -> &'a Arena) {
         let (mut place, mut count, mut length) = (0, self.steps.len(), 0);
         while place < count {
             // A level is never wider than the one above it.
@@ -63,7 +63,7 @@ impl Paths {
             (place, length) = (count, length + 1);
             for place in level {
                 let step = steps[place];
-                let (nodes, end) = (&tree(step.tree as usize).nodes, &mut ends[step.tree as usize]);
+                let (nodes, end) = (tree(step.tree as usize), &mut ends[step.tree as usize]);
                 let child = nodes[step.node].open_child(step.pit);
                 *end = End { place: place as u32, length };
                 steps[count] = Step {
@@ -93,29 +93,6 @@ impl Paths {
     #[inline(always)]
     pub fn steps_below_roots(&self) -> &[Step] {
         &self.steps[self.ends.len()..]
-    }
-}
-
-/// A single path, which grows and shrinks at its end.
-#[derive(Debug, Default)]
-pub(super) struct Trail(Vec<Step>);
-
-impl Trail {
-    #[inline(always)]
-    pub fn push(&mut self, node: NodeId, pit: Move) {
-        self.0.push(Step { tree: 0, node, pit, above: (self.0.len() as u32).saturating_sub(1) });
-    }
-
-    #[inline(always)]
-    pub fn pop(&mut self) -> Step {
-        self.0.pop().expect("a step")
-    }
-
-    /// It must have a step.
-    #[inline(always)]
-    pub fn path(&self) -> Path<'_> {
-        let length = self.0.len() as u32;
-        Path { steps: &self.0, end: End { place: length - 1, length } }
     }
 }
 

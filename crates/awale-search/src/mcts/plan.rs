@@ -3,17 +3,11 @@
 use awale_env::{Move, Outcome};
 use rand::Rng;
 
+use super::choice::Decision;
 use super::gumbel::Halving;
 use super::node::Node;
-use super::{Algorithm, Decision, Puct};
 use crate::lanes::{Lanes, Vectors};
-
-/// What an algorithm makes of the root, proofs aside.
-pub(super) struct Choice {
-    pub best: Move,
-    pub policy: Lanes,
-    pub value: f32,
-}
+use crate::{Algorithm, Puct};
 
 /// What chooses each simulation's first move.
 enum AtRoot {

@@ -2,42 +2,10 @@ use awale_env::{Move, Moves};
 use rand::{Rng, RngExt};
 use rand_distr::Gamma;
 
+use super::choice::{Choice, noise};
 use super::node::Node;
-use super::plan::Choice;
+use crate::Puct;
 use crate::lanes::{Lanes, Vectors, mask};
-
-/// AlphaZero's search (Silver et al., 2018). The defaults are for play: no noise and no chance.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Puct {
-    /// The weight of a move's prior against its value.
-    pub exploration: f32,
-    /// How far below its node's value an unvisited move is assumed to be.
-    pub first_play_reduction: f32,
-    /// The evaluator's logits are divided by this, from 0.1 to 10. Self-play with few simulations
-    /// leaves a policy too sure of itself for a long search, so the default is above 1.
-    pub prior_temperature: f32,
-    /// The share of the root's priors that Dirichlet noise replaces.
-    pub noise_fraction: f32,
-    /// The Dirichlet concentration: the smaller, the more the noise falls on one move.
-    pub noise_alpha: f32,
-    /// The move is drawn in proportion to its visits to the power of one over this. At 0 it is
-    /// the most visited.
-    pub temperature: f32,
-}
-
-impl Default for Puct {
-    fn default() -> Self {
-        Self {
-            exploration: 1.0,
-            first_play_reduction: 0.1,
-            prior_temperature: 2.0,
-            noise_fraction: 0.0,
-            noise_alpha: 1.0,
-            temperature: 0.0,
-        }
-    }
-}
 
 impl Puct {
     pub(super) fn choose(&self, root: &Node, rng: &mut dyn Rng) -> Choice {
@@ -73,7 +41,7 @@ impl Puct {
 
     /// The best of logits plus Gumbel noise is a draw from their softmax, and cannot overflow.
     fn sample(&self, policy: Lanes, candidates: Moves, rng: &mut dyn Rng) -> Move {
-        let noise = super::gumbel::noise(candidates, rng);
+        let noise = noise(candidates, rng);
         let tried = candidates.iter().filter(|&pit| policy[pit] > 0.0).collect();
         (policy.ln() + noise * self.temperature).best_of(tried)
     }

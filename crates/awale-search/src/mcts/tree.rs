@@ -3,41 +3,35 @@
 //! It is a tree and not a graph: each node has one path from the start of the game, so a
 //! repetition, and every proof built on one, is exact.
 
-use std::sync::Arc;
+use awale_env::{Game, Move, Moves, Outcome, Position, SHORTEST_CYCLE};
 
-use awale_env::{Game, Move, Moves, Position, Rules, SHORTEST_CYCLE, Status};
-
-use super::arena::{Arena, NodeId, ROOT};
-use super::line::Line;
-use super::node::Node;
+use super::arena::Arena;
+use super::node::{Node, ROOT};
 use super::paths::{Path, Step};
+use super::referee::Referee;
+use crate::Evaluation;
 use crate::lanes::{Baseline, Lanes, Vectors};
-use crate::{Endgames, Evaluation};
 
 #[derive(Clone, Debug)]
 pub(super) struct Tree {
     pub nodes: Arena,
-    pub endgames: Option<Arc<dyn Endgames>>,
+    pub referee: Referee,
     /// Whether the evaluator makes them.
     pub has_forecasts: bool,
     /// The only moves that the root may try.
     allowed: Moves,
     /// One over the temperature of the nodes' priors.
-    logit_scale: f32,
-    rules: Rules,
-    line: Line,
+    pub logit_scale: f32,
 }
 
 impl Tree {
     pub fn new() -> Self {
         Self {
             nodes: Arena::new(),
-            endgames: None,
+            referee: Referee::default(),
             has_forecasts: false,
             allowed: Moves::ALL,
             logit_scale: 1.0,
-            rules: Rules::default(),
-            line: Line::default(),
         }
     }
 
@@ -70,17 +64,17 @@ impl Tree {
     /// Makes the position of `game`, which goes on, the root, and keeps what is known below it. If
     /// nothing is, this gives the position, and [`Tree::plant`] must follow with its evaluation.
     pub fn advance_to(&mut self, game: &Game) -> Option<Position> {
-        let plies = game.moves().get(self.line.positions().len().saturating_sub(1)..);
+        let plies = game.moves().get(self.referee.line.positions().len().saturating_sub(1)..);
         let plies = plies.filter(|plies| {
             self.nodes.root().is_some()
-                && self.rules == *game.rules()
+                && self.referee.rules == *game.rules()
                 && (self.allowed == Moves::ALL || plies.is_empty())
-                && self.line.leads_to(game)
+                && self.referee.line.leads_to(game)
         });
         if plies.is_none() {
-            self.line.clear();
+            self.referee.line.clear();
         }
-        self.line.follow(game);
+        self.referee.line.follow(game);
         let mut promote = |pit: &Move| {
             let known = self.root().children[pit.index()] != ROOT;
             known.then(|| self.nodes.promote(pit.index())).is_some()
@@ -91,7 +85,7 @@ impl Tree {
             }
             return None;
         }
-        self.rules = *game.rules();
+        self.referee.rules = *game.rules();
         self.nodes.clear();
         Some(game.position())
     }
@@ -109,84 +103,30 @@ impl Tree {
     /// However few the simulations, a move with a known result is never overlooked.
     fn prove_first_moves(&mut self, game: &Game) {
         for pit in self.root().legal.iter() {
-            let looked_up = || self.look_up(self.rules.apply(game.position(), pit), None);
-            if let Some(lead) = self.immediate_end(game, pit).or_else(looked_up) {
+            let next = game.rules().apply(game.position(), pit);
+            if let Err(lead) = self.referee.judge(game, next, std::iter::empty(), || false) {
                 self.nodes[ROOT].end_with(pit, lead);
             }
         }
     }
 
-    /// The mover's lead if `pit` ends the game at the root, or leaves it decided.
-    #[inline(always)]
-    pub fn immediate_end(&self, game: &Game, pit: Move) -> Option<i32> {
-        let next = self.rules.apply(self.root().position, pit);
-        self.moves_or_lead(next, || self.line.may_hold(next) && game.has_seen(next)).err()
-    }
-
-    /// The legal moves, or once the result is certain the lead of the player who moved to `position`.
-    #[inline(always)]
-    fn moves_or_lead(
-        &self,
-        position: Position,
-        repeated: impl FnOnce() -> bool,
-    ) -> Result<Moves, i32> {
-        match self.rules.status(position, repeated) {
-            Status::Over(end) => Err(-self.rules.settle(position, end).lead()),
-            Status::Playing(_)
-                if !self.rules.stop_at_majority() && position.decided().is_some() =>
-            {
-                Err(-position.lead())
-            }
-            Status::Playing(legal) => Ok(legal),
-        }
-    }
-
-    /// The lead of the player who moved to `position`, if the endgames prove its sign. Without a
-    /// `path`, that move was from the root.
-    #[inline(always)]
-    fn look_up(&self, position: Position, path: Option<Path>) -> Option<i32> {
-        let endgames = self.endgames.as_ref()?;
-        if position.seeds_in_play() > endgames.reach(&self.rules) {
-            return None;
-        }
-        let below_root = path.into_iter().flat_map(Path::upwards).filter(|step| step.node != ROOT);
-        let below_root = below_root.map(|step| self.nodes[step.node].position);
-        let mut earlier = below_root.chain(self.line.positions().iter().rev().copied());
-        endgames.final_lead(position, &mut earlier).map(|lead| -lead)
-    }
-
     /// Plays the last move of `path`. It gives the new position and its moves if that must be
-    /// evaluated, and otherwise proves the move, and all that follows from it. `may_pass` is false
-    /// only for positions that are not on the path.
+    /// evaluated, and otherwise proves the move, and all that follows from it.
     #[inline(always)]
-    pub fn explore(
-        &mut self,
-        game: &Game,
-        path: Path,
-        may_pass: impl FnOnce(Position) -> bool,
-    ) -> Option<(Position, Moves)> {
+    pub fn explore(&mut self, game: &Game, path: Path) -> Option<(Position, Moves)> {
         let Step { node, pit, .. } = path.last();
         if self.nodes[node].is_proven(pit) {
             return None;
         }
-        let position = self.rules.apply(self.nodes[node].position, pit);
-        let repeated = || {
-            self.line.may_hold(position) && game.has_seen(position)
-                || path.len() >= SHORTEST_CYCLE && may_pass(position) && self.passes(path, position)
-        };
-        let lead = match self.moves_or_lead(position, repeated) {
-            Err(lead) => lead,
-            Ok(legal) => match self.look_up(position, Some(path)) {
-                Some(lead) => lead,
-                None => return Some((position, legal)),
-            },
-        };
-        self.prove(path, lead);
+        let position = self.referee.rules.apply(self.nodes[node].position, pit);
+        let above =
+            || path.upwards().take(path.len() - 1).map(|step| self.nodes[step.node].position);
+        let is_on_path = || path.len() >= SHORTEST_CYCLE && above().any(|other| other == position);
+        match self.referee.judge(game, position, above(), is_on_path) {
+            Ok(legal) => return Some((position, legal)),
+            Err(lead) => self.prove(path, lead),
+        }
         None
-    }
-
-    fn passes(&self, path: Path, position: Position) -> bool {
-        path.upwards().any(|step| self.nodes[step.node].position == position)
     }
 
     /// Proves the last move of `path`, and each move above it that then leads to a proven node.
@@ -211,15 +151,29 @@ impl Tree {
     ) -> f32 {
         let node = Node::new(v, position, legal, evaluation, self.logit_scale);
         let value = -node.estimate;
-        self.attach(step, node);
+        let id = self.nodes.insert(node);
+        self.nodes[step.node].children[step.pit.index()] = id;
         value
     }
 
-    /// Makes `node` the one that `step` leads to.
-    #[inline(always)]
-    pub fn attach(&mut self, step: Step, node: Node) -> NodeId {
-        let id = self.nodes.insert(node);
-        self.nodes[step.node].children[step.pit.index()] = id;
-        id
+    /// The moves that the search expects below `node`. Where it is proven, the winner hurries and
+    /// the loser holds out, so that the line is as long as the proof.
+    pub fn line_below<'a>(&'a self, mut node: &'a Node) -> Vec<Move> {
+        let mut line = Vec::new();
+        while node.total_visits() > 0 && node.proof().is_none_or(|proof| proof == Outcome::Draw) {
+            let pit = *line.push_mut(node.most_visited());
+            match node.children[pit.index()] {
+                ROOT => return line,
+                child => node = &self.nodes[child],
+            }
+        }
+        let lines = node.proof().into_iter().flat_map(|_| node.candidates().iter()).map(|pit| {
+            let child = Some(node.children[pit.index()]).filter(|&child| child != ROOT);
+            [vec![pit], child.map(|child| self.line_below(&self.nodes[child])).unwrap_or_default()]
+                .concat()
+        });
+        let is_won = node.proof() == Some(Outcome::Win);
+        let rest = if is_won { lines.min_by_key(Vec::len) } else { lines.max_by_key(Vec::len) };
+        [line, rest.unwrap_or_default()].concat()
     }
 }

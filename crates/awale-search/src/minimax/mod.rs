@@ -22,7 +22,6 @@ const ENDGAMES_POLL_INTERVAL: u64 = 64;
 
 /// The result of the deepest search that finished.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Variation {
     /// The best move.
     pub best: Move,
@@ -32,6 +31,8 @@ pub struct Variation {
     pub line: Vec<Move>,
     /// The moves whose exact score is known, best first. See [`Minimax::score_every_move`].
     pub moves: Vec<(Move, Score)>,
+    /// The line of each of those.
+    pub lines: Vec<Vec<Move>>,
     /// Plies searched.
     pub depth: u32,
     /// Positions visited, at all depths.
@@ -77,14 +78,14 @@ impl Minimax {
 
     /// Searches ever deeper, up to `depth` plies, unless the game is over.
     ///
-    /// `stop` is called often with the nodes so far, and ends the search by returning true. The
-    /// first ply is always finished. `rng` chooses among moves of equal score.
+    /// `stop` is called often with what it has found so far, and ends the search by returning true.
+    /// The first ply is always finished. `rng` chooses among moves of equal score.
     pub fn search(
         &mut self,
         game: &Game,
         depth: u32,
         rng: &mut impl Rng,
-        mut stop: impl FnMut(u64) -> bool,
+        mut stop: impl FnMut(&Variation) -> bool,
     ) -> Option<Variation> {
         let open = game.legal_moves().iter().filter(|&pit| !self.barred.contains(pit));
         let mut order: Vec<Move> = open.collect();
@@ -96,25 +97,26 @@ impl Minimax {
             table: &mut self.table,
             endgames: self.endgames.as_deref().map(|known| (known, known.reach(game.rules()))),
             stop: &mut stop,
+            finished: None,
             poll_mask: interval - 1,
             path: Vec::new(),
             nodes: 0,
             horizons: 0,
         };
 
-        let mut finished = None;
         for depth in 1..=depth.clamp(1, Self::MAX_DEPTH) {
             let horizons = walk.horizons;
             let Some(moves) = walk.root(&order, depth, self.every_move) else { break };
             let &(best, score) = moves.first()?;
             order.sort_by_key(|&pit| pit != best);
-            let line = walk.line(best, depth);
-            finished = Some(Variation { best, score, line, moves, depth, nodes: 0 });
+            let lines = Vec::from_iter(moves.iter().map(|&(pit, _)| walk.line(pit, depth)));
+            let line = lines[0].clone();
+            walk.finished = Some(Variation { best, score, line, moves, lines, depth, nodes: 0 });
             if score.forced().is_some() || walk.horizons == horizons {
                 break;
             }
         }
-        finished.map(|variation| Variation { nodes: walk.nodes, ..variation })
+        walk.finished.map(|variation| Variation { nodes: walk.nodes, ..variation })
     }
 }
 
@@ -124,7 +126,8 @@ struct Walk<'a> {
     table: &'a mut Transpositions,
     /// With their reach under the game's rules.
     endgames: Option<(&'a dyn Endgames, u8)>,
-    stop: &'a mut dyn FnMut(u64) -> bool,
+    stop: &'a mut dyn FnMut(&Variation) -> bool,
+    finished: Option<Variation>,
     /// One less than the nodes between two calls of `stop`, which are a power of two.
     poll_mask: u64,
     /// The positions after the root and before the current one.
@@ -151,10 +154,17 @@ impl Walk<'_> {
         Some(scored)
     }
 
+    #[cold]
+    fn is_stopped(&mut self) -> bool {
+        let Some(finished) = &mut self.finished else { return false };
+        finished.nodes = self.nodes;
+        (self.stop)(finished)
+    }
+
     #[inline(always)]
     fn visit(&mut self, position: Position, depth: u32, alpha: i16, beta: i16) -> Option<i16> {
         self.nodes += 1;
-        if self.nodes & self.poll_mask == 0 && (self.stop)(self.nodes) {
+        if self.nodes & self.poll_mask == 0 && self.is_stopped() {
             return None;
         }
         let rules = self.game.rules();

@@ -30,8 +30,35 @@ fn circling_game(case: u64) -> Option<Game> {
     game.end().is_none().then_some(game)
 }
 
+fn on_threads(mcts: &mut Mcts, game: &Game, threads: usize, sims: u32) -> Decision {
+    let (evaluators, rng) = (&mut vec![arbitrary; threads], &mut stream(0, &[]));
+    mcts.search_on_threads(game, evaluators, sims, rng, || false).unwrap()
+}
+
 #[test]
 fn proofs_are_true_on_the_line_that_was_played() {
+    [1, 3].into_iter().for_each(check_proofs);
+}
+
+#[test]
+fn threads_share_one_tree_within_its_memory() {
+    let mut game = Game::new(Rules::AWALE);
+    for (threads, bytes) in [(2, 0), (4, 100_000), (8, 1 << 20), (3, 200 << 20)] {
+        let mut mcts = Mcts::new(Puct::default());
+        mcts.set_memory_limit(bytes);
+        assert_eq!(on_threads(&mut mcts, &game, threads, 20_001).simulations, 20_001);
+        assert_eq!(root_visits(&mcts), 20_001);
+        for _ in 0..4 {
+            game.play(on_threads(&mut mcts, &game, threads, 5000).best).unwrap();
+            assert!(mcts.node_count() <= (bytes / 128).max(16));
+            let best = mcts.search(&game, &mut arbitrary, 0, &mut stream(0, &[])).unwrap().best;
+            let mut along = game.clone();
+            mcts.principal_variation(best).into_iter().for_each(|pit| along.play(pit).unwrap());
+        }
+    }
+}
+
+fn check_proofs(threads: usize) {
     let mut checked = 0;
     // A twin that took proofs would go wrong in about one of these games in a hundred.
     for case in 0..600 {
@@ -42,7 +69,7 @@ fn proofs_are_true_on_the_line_that_was_played() {
         }
         // Along a game, so that twins are met which were searched with another past.
         for _ in 0..20 {
-            let decision = search(&mut mcts, &game, arbitrary, 1000);
+            let decision = on_threads(&mut mcts, &game, threads, 1000);
             if let Some(proof) = decision.proof
                 && let Some(truth) = plain_proof(&game)
             {

@@ -84,6 +84,6 @@ fn endgames_for_other_rules_are_not_asked() {
 fn minimax_stops_within_a_few_look_ups() {
     let (game, mut minimax) = (Game::new(Rules::AWALE), Minimax::new());
     minimax.set_endgames(Some(Arc::new(FirstBlood)));
-    let found = minimax.search(&game, 12, &mut stream(0, &[]), |nodes| nodes >= 100).unwrap();
+    let found = minimax.search(&game, 12, &mut stream(0, &[]), |found| found.nodes >= 100).unwrap();
     assert_eq!(found.nodes, 128);
 }

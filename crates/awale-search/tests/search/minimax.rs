@@ -54,7 +54,9 @@ fn every_move_can_be_scored_exactly() {
 fn a_stopped_search_returns_its_last_whole_depth() {
     let game = Game::new(Rules::ABAPA);
     let search = |depth, limit| {
-        Minimax::new().search(&game, depth, &mut stream(0, &[]), |nodes| nodes > limit).unwrap()
+        Minimax::new()
+            .search(&game, depth, &mut stream(0, &[]), |found| found.nodes > limit)
+            .unwrap()
     };
     let stopped = search(Minimax::MAX_DEPTH, 50_000);
     assert!((6..20).contains(&stopped.depth) && stopped.nodes < 55_000, "{stopped:?}");

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use awale_run::drive;
+use awale_system::drive;
 use crc32fast::Hasher;
 
 use super::room;

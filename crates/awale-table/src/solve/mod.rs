@@ -22,7 +22,6 @@ use crate::{Bounds, Error, Table};
 
 /// How far a solve has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Progress {
     /// The seed count being solved. All smaller ones are safe on the disk.
     pub seeds: u8,

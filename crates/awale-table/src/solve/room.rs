@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use awale_run::Memory;
+use awale_system::Memory;
 use memmap2::MmapMut;
 
 use super::retrograde::Retrograde;

@@ -5,5 +5,5 @@ macro_rules! configs {
 }
 
 /// The configs that come with the library, as names and TOML. The first is the default.
-pub const BUILT_IN_CONFIGS: &[(&str, &str)] =
+pub(super) const BUILT_IN: &[(&str, &str)] =
     configs!["quick", "smoke", "sprint", "puct", "awale", "abapa", "awari"];

@@ -1,26 +1,50 @@
 //! Every key but the rules', declared once: its meaning, type, default and range.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use awale_env::{Lookahead, spec};
 use awale_net::Shape;
+use awale_search::{Algorithm, Gumbel, Puct, Setting};
 use toml::Value;
 
 use super::kinds::{Kind, ListOf, OneOf, Switch, Text};
 
+type Set = dyn Fn(&mut Settings, &Value) -> Result<(), awale_env::Error> + Send + Sync;
+
 /// A key of the config file.
 pub(super) struct Key {
     /// Its dotted name.
-    pub name: &'static str,
-    pub doc: &'static str,
-    pub expected: fn() -> String,
-    pub get: fn(&Settings) -> Value,
-    pub set: fn(&mut Settings, &Value) -> Result<(), awale_env::Error>,
+    pub name: String,
+    pub doc: String,
+    pub expected: String,
+    pub get: Box<dyn Fn(&Settings) -> Value + Send + Sync>,
+    pub set: Box<Set>,
 }
 
-impl Key {
-    /// The one search that reads it, if its description starts with that search's name.
-    pub fn search(&self) -> Option<SearchKind> {
-        let (name, _) = self.doc.trim_start().split_once(':')?;
-        SEARCHES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, kind)| kind)
+/// Those that are declared here, and among them the settings that the searches declare.
+pub(super) static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
+    let mut keys = declared();
+    let place = 1 + keys.iter().position(|key| key.name == "search.simulations").expect("that key");
+    keys.splice(place..place, Setting::all().map(search_key));
+    keys
+});
+
+fn search_key(Setting { name, doc, range, .. }: &'static Setting) -> Key {
+    let only = match [SearchKind::Gumbel, SearchKind::Puct].map(|kind| kind.has(name)) {
+        [true, false] => "Only Gumbel.",
+        [false, true] => "Only PUCT.",
+        _ => "",
+    };
+    Key {
+        name: format!("search.{name}"),
+        doc: format!("{only}{doc}"),
+        expected: range.expected(),
+        get: Box::new(move |settings| settings.search[name].into()),
+        set: Box::new(move |settings, value| {
+            settings.search.insert(name, read(&format!("search.{name}"), range, value)?);
+            Ok(())
+        }),
     }
 }
 
@@ -28,22 +52,29 @@ macro_rules! settings {
     ($($(#[doc = $doc:literal])+ $name:literal => $field:ident: $type:ty = $default:expr, $kind:expr;)*) => {
         #[derive(Clone, Debug, PartialEq)]
         pub(crate) struct Settings {
+            /// By the name of each [`Setting`].
+            pub search: BTreeMap<&'static str, f64>,
             $($(#[doc = $doc])+ pub $field: $type,)*
         }
 
         impl Default for Settings {
             fn default() -> Self {
-                Self { $($field: $default,)* }
+                let search = Setting::all().map(|setting| (setting.name, setting.in_self_play));
+                Self { search: search.collect(), $($field: $default,)* }
             }
         }
 
-        pub(super) const KEYS: &[Key] = &[$(Key {
-            name: $name,
-            doc: concat!($($doc),+),
-            expected: || Kind::<$type>::expected(&$kind),
-            get: |settings| Kind::<$type>::write(&$kind, &settings.$field),
-            set: |settings, value| read($name, &$kind, value).map(|read| settings.$field = read),
-        },)*];
+        fn declared() -> Vec<Key> {
+            vec![$(Key {
+                name: $name.to_owned(),
+                doc: concat!($($doc),+).to_owned(),
+                expected: Kind::<$type>::expected(&$kind),
+                get: Box::new(|settings| Kind::<$type>::write(&$kind, &settings.$field)),
+                set: Box::new(|settings, value| {
+                    read($name, &$kind, value).map(|read| settings.$field = read)
+                }),
+            },)*]
+        }
     };
 }
 
@@ -60,6 +91,20 @@ fn read<T>(name: &str, kind: &impl Kind<T>, value: &Value) -> Result<T, awale_en
 pub(crate) enum SearchKind {
     Gumbel,
     Puct,
+}
+
+impl SearchKind {
+    /// With its defaults for play.
+    pub fn algorithm(self) -> Algorithm {
+        match self {
+            Self::Gumbel => Gumbel::default().into(),
+            Self::Puct => Puct::default().into(),
+        }
+    }
+
+    pub fn has(self, setting: &str) -> bool {
+        self.algorithm().setting(setting).is_some()
+    }
 }
 
 const SEARCHES: &[(&str, SearchKind)] =
@@ -97,11 +142,11 @@ settings! {
     "network.lookahead" => lookahead: u64 = Shape::LOOKAHEAD as u64, 0..=Lookahead::MAX_PLIES as u64;
     /// A model to start from in place of random weights: a run, a model file or `builtin`. It can be
     /// for other rules, with as many seeds. Its shape replaces the two keys above, and keys that you
-    /// do not set get values that suit [fine-tuning](training.md#fine-tuning).
+    /// do not set get values that suit [fine-tuning](training.md#fine-tune-to-house-rules).
     "network.start_from" => start_from: String = String::new(), Text;
 
-    /// Games played in each iteration.
-    "self_play.games" => games: u64 = 160, 1..=100_000_000;
+    /// Games played in each iteration. With 0, it learns from `learner.data` alone.
+    "self_play.games" => games: u64 = 160, 0..=100_000_000;
     /// Each game opens with a random number of random plies, from 0 to this. They are not learnt
     /// from.
     "self_play.opening_plies" => opening_plies: u64 = 12, 0..=100;
@@ -115,33 +160,17 @@ settings! {
     "search.algorithm" => algorithm: SearchKind = SearchKind::Gumbel, OneOf(SEARCHES);
     /// Simulations for each move of self-play.
     "search.simulations" => simulations: u64 = 10, 1..=1_000_000;
-    /// Gumbel: the logits that a unit of value is worth for each visit (`c_scale`).
-    "search.value_scale" => value_scale: f64 = 0.35, 0.001..=100.0;
-    /// Gumbel: values count as if the most visited move had this many more visits (`c_visit`).
-    "search.visit_offset" => visit_offset: f64 = 50.0, 0.0..=10_000.0;
-    /// Gumbel: a node's values are stretched to span 0 to 1, but as if they spanned at least this.
-    "search.least_value_span" => least_value_span: f64 = 0.5, 0.0001..=2.0;
-    /// Gumbel: the share of the network's logits that the policy's target keeps. At 1 the policy
-    /// grows ever surer of a move that is only a little better, and stops trying the others.
-    "search.prior_weight" => prior_weight: f64 = 0.7, 0.0..=1.0;
-    /// The weight of a move's prior against its value: in PUCT, and below the root of a Gumbel
-    /// search.
-    "search.exploration" => exploration: f64 = 1.0, 0.0..=100.0;
-    /// PUCT: the share of the root's priors that Dirichlet noise replaces.
-    "search.noise_fraction" => noise_fraction: f64 = 0.25, 0.0..=1.0;
-    /// PUCT: the concentration of that noise.
-    "search.noise_alpha" => noise_alpha: f64 = 1.0, 0.01..=100.0;
-    /// PUCT: early moves are drawn in proportion to their visits to the power of one over this.
-    "search.temperature" => temperature: f64 = 1.0, 0.0..=100.0;
-    /// PUCT: after this many plies, the most visited move is played.
+    /// Only PUCT. After this many plies, `temperature` is 0.
     "search.temperature_plies" => temperature_plies: u64 = 20, 0..=1_000_000;
 
     /// The learner draws from this newest share of all positions so far, and always from the whole
     /// of the newest iteration.
     "replay.fraction" => window_fraction: f64 = 0.2, 0.0..=1.0;
-    /// The most positions in that window. Each takes 33 bytes, in memory and on disk.
+    /// The most positions in that window and of `learner.data` together. Each takes 33 bytes.
     "replay.max_samples" => max_samples: u64 = 4_000_000, 1..=1_000_000_000_000;
 
+    /// Files [to learn from](training.md#learn-from-games): those of `awale self-play`, or game records.
+    "learner.data" => data: Vec<String> = Vec::new(), ListOf(0..=10_000, Text);
     /// Positions in one step of the optimizer.
     "learner.batch_size" => batch_size: u64 = 2048, 1..=100_000_000;
     /// How often each position is learnt from, on average. This sets the steps in an iteration.

@@ -5,7 +5,7 @@
 //! ```
 
 use awale_env::Rules;
-use awale_run::toml_file;
+use awale_system::toml_file;
 use toml::Value;
 
 use super::keys::{KEYS, Key};
@@ -39,7 +39,7 @@ const START_FROM: &str = "network.start_from";
 pub(super) struct Layers {
     base: (Rules, Settings),
     /// What the user has said, in order.
-    told: Vec<(String, Value)>,
+    pub told: Vec<(String, Value)>,
 }
 
 impl Config {
@@ -104,7 +104,7 @@ impl Config {
     /// The same for a new run that must compare with an earlier one, which was `asked` for and then
     /// trained with `stored`. It takes that one's values for the keys that neither was given.
     pub fn beside(mut self, asked: &Self, stored: &Self) -> Self {
-        let is_told = |key: &&Key| asked.layers.told.iter().any(|(told, _)| told == key.name);
+        let is_told = |key: &&Key| asked.layers.told.iter().any(|(told, _)| *told == key.name);
         for key in KEYS.iter().filter(|key| !is_told(key)) {
             (key.set)(&mut self.layers.base.1, &(key.get)(&stored.settings))
                 .expect("its own value");

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use awale_run::RunFolder;
 
-use super::{BUILT_IN_CONFIGS, Config};
+use super::Config;
+use super::built_in::BUILT_IN;
 use crate::{Error, store};
 
 impl Config {
@@ -18,12 +19,12 @@ impl Config {
         out: Option<&Path>,
         resume: bool,
     ) -> Result<(Self, PathBuf), Error> {
-        let is_built_in = |name: &Path| BUILT_IN_CONFIGS.iter().any(|(known, _)| name == *known);
+        let is_built_in = |name: &Path| BUILT_IN.iter().any(|(known, _)| name == *known);
         let may_be_run = |name: &&Path| resume || name.is_dir() && !is_built_in(name);
         let run = name.filter(may_be_run).and_then(RunFolder::named_by);
         let run = run.as_ref().map(RunFolder::path);
 
-        let source = name.unwrap_or(Path::new(BUILT_IN_CONFIGS[0].0));
+        let source = name.unwrap_or(Path::new(BUILT_IN[0].0));
         let by_name = || Path::new("runs").join(source.file_stem().unwrap_or_default());
         let folder = out.or(run).map_or_else(by_name, Path::to_owned);
         let own = run.or((resume && name.is_none()).then_some(&folder));
@@ -34,11 +35,11 @@ impl Config {
                 return Err(awale_run::Error::NoState(run.to_owned()).into());
             }
             (None, _) if resume => match store::trained_config(&folder) {
-                Ok(Some(stored)) => Self::load(source, BUILT_IN_CONFIGS)?.continuing(&stored),
+                Ok(Some(stored)) => Self::load(source)?.continuing(&stored),
                 // The trainer says what is wrong with a damaged run.
-                _ => Self::load(source, BUILT_IN_CONFIGS)?,
+                _ => Self::load(source)?,
             },
-            (None, _) => Self::load(source, BUILT_IN_CONFIGS)?,
+            (None, _) => Self::load(source)?,
         };
         Ok((config, folder))
     }

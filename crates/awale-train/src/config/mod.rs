@@ -1,6 +1,7 @@
 //! The config of a run.
 
 mod built_in;
+mod idle;
 mod keys;
 mod kinds;
 mod layers;
@@ -13,15 +14,15 @@ use std::path::Path;
 
 use awale_env::{Rules, spec};
 use awale_net::Shape;
-use awale_run::{Plan, toml_file};
+use awale_run::Plan;
+use awale_system::toml_file;
 use awale_table::Table;
 use toml::Value;
 
-pub use self::built_in::BUILT_IN_CONFIGS;
+use self::built_in::BUILT_IN;
 use self::keys::KEYS;
 pub(crate) use self::keys::{DeviceKind, Schedule, SearchKind, Settings};
 use self::layers::{Layers, RETIRED};
-pub use self::source::read_toml;
 use crate::Error;
 
 const PRESET: &str = "rules.preset";
@@ -57,38 +58,39 @@ impl Config {
         key == RETIRED
     }
 
-    /// Reads the file at `name`, or else the config of that name in `built_in`, which holds names
-    /// and TOML.
-    pub fn load(name: &Path, built_in: &[(&str, &str)]) -> Result<Self, Error> {
+    /// Reads the file at `name`, or else the built-in config of that name.
+    pub fn load(name: &Path) -> Result<Self, Error> {
         let is_a_name = name.components().count() == 1 && name.extension().is_none();
         if is_a_name && !name.is_file() {
-            return Self::named(&name.to_string_lossy(), built_in);
+            return Self::named(&name.to_string_lossy());
         }
         Self::read(name, Self::parse)
     }
 
     pub(crate) fn read(path: &Path, parse: fn(&str) -> Result<Self, Error>) -> Result<Self, Error> {
         let in_file = |error| Error::Config(format!("{}: {error}", path.display()));
-        parse(&read_toml(path)?).map_err(in_file)
+        parse(&toml_file::read(path)?).map_err(in_file)
     }
 
-    /// The config of this name in `built_in`, whatever files there are.
-    pub fn named(name: &str, built_in: &[(&str, &str)]) -> Result<Self, Error> {
+    /// The built-in config of this name, whatever files there are.
+    pub fn named(name: &str) -> Result<Self, Error> {
         let hint = |unknown| Error::Config(format!("{unknown}, or the path of a TOML file"));
-        Self::parse(spec::choice("built-in config", name, built_in).map_err(hint)?)
+        Self::parse(spec::choice("built-in config", name, BUILT_IN).map_err(hint)?)
             .map(Self::into_base)
     }
 
     /// This config changed by `KEY=VALUE` texts, as in `learner.batch_size=256`.
     ///
     /// The last of a key wins. Setting `rules.preset` resets the rule options, except those that are
-    /// set here too.
+    /// set here too. A change that would do nothing is refused.
     pub fn with(self, assignments: &[impl AsRef<str>]) -> Result<Self, Error> {
         let values = assignments.iter().map(|text| source::assignment(text.as_ref()));
-        self.with_values(values.collect::<Result<Vec<_>, _>>()?)
+        let changed = self.clone().with_values(values.collect::<Result<Vec<_>, _>>()?)?;
+        changed.refuse_idle(&self)?;
+        Ok(changed)
     }
 
-    /// The same as [`Config::with`], for dotted keys and their values.
+    /// This config changed as by a file with these dotted keys and their values.
     pub fn with_values(
         self,
         values: impl IntoIterator<Item = (impl AsRef<str>, Value)>,
@@ -152,7 +154,7 @@ impl Config {
 
     /// Every dotted key with its value, in the order of the reference.
     fn values(&self) -> Vec<(String, Value)> {
-        let setting = |key: &keys::Key| (key.name.to_owned(), (key.get)(&self.settings));
+        let setting = |key: &keys::Key| (key.name.clone(), (key.get)(&self.settings));
         let (top, rest): (Vec<_>, Vec<_>) =
             KEYS.iter().map(setting).partition(|(name, _)| !name.contains('.'));
         let preset = (PRESET.to_owned(), self.rules.preset().0.into());
@@ -164,15 +166,7 @@ impl Config {
 
     /// The dotted name of every key but the rules'.
     pub(crate) fn key_names() -> impl Iterator<Item = &'static str> {
-        KEYS.iter().map(|key| key.name)
-    }
-
-    /// A key that differs from its default in vain, since only the other search reads it.
-    pub(crate) fn idle_search_key(&self) -> Option<&'static str> {
-        let (settings, defaults) = (&self.settings, Settings::default());
-        let mut changed = KEYS.iter().filter(|key| (key.get)(settings) != (key.get)(&defaults));
-        let idle = changed.find(|key| key.search().is_some_and(|kind| kind != settings.algorithm));
-        idle.map(|key| key.name)
+        KEYS.iter().map(|key| key.name.as_str())
     }
 
     /// The value of a dotted key, as TOML.
@@ -194,7 +188,11 @@ impl Config {
         other: &Self,
     ) -> impl Iterator<Item = (String, Value, Value)> {
         let pairs = self.values().into_iter().zip(other.values());
-        pairs.filter(|(ours, theirs)| ours != theirs).map(|((key, a), (_, b))| (key, a, b))
+        // Equal rules can be written from different presets.
+        let is_moot = self.rules == other.rules;
+        pairs
+            .filter(move |(ours, theirs)| ours != theirs && !(is_moot && ours.0 == PRESET))
+            .map(|((key, a), (_, b))| (key, a, b))
     }
 
     /// The config as TOML, with every value resolved.

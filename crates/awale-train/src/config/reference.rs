@@ -22,7 +22,7 @@ impl Config {
         let mut table = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n".to_owned();
         for (name, default) in Self::default().values() {
             let (expected, doc) = match KEYS.iter().find(|key| key.name == name) {
-                Some(key) => ((key.expected)(), key.doc.trim()),
+                Some(key) => (key.expected.clone(), key.doc.trim()),
                 None if name == PRESET => {
                     let presets: Vec<&str> = Rules::PRESETS.iter().map(|&(name, _)| name).collect();
                     let doc = "The rules to learn. The other keys of `[rules]` change the preset.";

@@ -1,16 +1,9 @@
-//! From a file, or a `KEY=VALUE`, to keys and their values.
-
-use std::path::Path;
+//! From a `KEY=VALUE` to a key and its value.
 
 use awale_env::spec;
 use toml::Value;
 
 use crate::Error;
-
-/// Reads a TOML file as editors save it: in UTF-8 or UTF-16, with any line ends.
-pub fn read_toml(path: &Path) -> Result<String, Error> {
-    Ok(awale_run::toml_file::read(path)?)
-}
 
 pub(super) fn assignment(text: &str) -> Result<(&str, Value), Error> {
     let (key, value) = text.split_once('=').ok_or_else(|| {

@@ -1,6 +1,6 @@
 use awale_env::random::stream;
-use awale_env::{Game, ROW, Rules};
-use awale_net::{Activation, Network, Simd};
+use awale_env::{Game, ROW, Rules, Simd};
+use awale_net::{Activation, Network};
 use awale_search::{Evaluator, Forecast};
 
 use super::*;

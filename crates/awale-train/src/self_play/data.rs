@@ -2,15 +2,14 @@
 
 use std::ops::{ControlFlow, Range};
 
-use awale_arena::SearchOptions;
+use awale_arena::{Contender, SearchOptions};
 use awale_env::{Rules, spec};
 use awale_net::Model;
-use awale_run::Memory;
 use awale_search::BatchEvaluator;
+use awale_system::Memory;
 
 use super::round::Round;
 use super::{Progress, Row, SelfPlay, games_at_once};
-use crate::config::SearchKind;
 use crate::memory::{MOST_NODES, NODE_BYTES, PLIES_PER_SEED};
 use crate::{Config, Error};
 
@@ -23,36 +22,53 @@ const TABLES: [&str; 2] = ["search", "self_play"];
 
 impl SelfPlay {
     /// The most games that the front ends take in one request.
-    #[doc(hidden)]
     pub const MAX_GAMES: u64 = 1_000_000_000;
 
-    /// Self-play as the trainer's defaults have it, but with a player's `sims` and `search`, and
-    /// then `changes` such as `td_lambda=1`: keys of `[search]` and `[self_play]`.
-    #[doc(hidden)]
+    /// Self-play for a player, which has these `search` options if it is a network. It is as the
+    /// trainer's defaults have it, but with those options, and then `changes` such as `td_lambda=1`:
+    /// keys of `[search]` and `[self_play]`. Where a config cannot describe the player, that searches
+    /// in its own way.
     pub fn with_options(
         rules: Rules,
         seed: u64,
-        search: &SearchOptions,
+        search: Option<&SearchOptions>,
         changes: &[String],
     ) -> Result<Self, Error> {
-        let (simulations, is_gumbel) = search.for_self_play()?;
-        let mut config = Config::default();
-        if is_gumbel == Some(false) {
-            config.settings.algorithm = SearchKind::Puct;
+        let own = search.and_then(SearchOptions::as_config);
+        let changes =
+            changes.iter().map(|change| in_its_table(change)).collect::<Result<Vec<_>, _>>()?;
+        if let Some(change) =
+            changes.iter().find(|change| own.is_none() && change.starts_with("search."))
+        {
+            return Err(Error::Config(format!(
+                "`{change}` does nothing for a player that searches in its own way"
+            )));
         }
-        let simulations = simulations.map(|count| Ok(format!("search.simulations={count}")));
-        let changes = changes.iter().map(|change| in_its_table(change));
-        let changes = simulations.into_iter().chain(changes).collect::<Result<Vec<_>, Error>>()?;
-        let config = config.with(&changes)?;
-        if let Some(key) = config.idle_search_key() {
-            let other =
-                if config.settings.algorithm == SearchKind::Puct { "gumbel" } else { "puct" };
-            let problem = format!("`{key}` does nothing without search={other}");
-            return Err(Error::Config(format!("{problem}: ask for that search, or leave it out")));
+        let config = Config::default().with(&[own.clone().unwrap_or_default(), changes].concat());
+        let mut config = config.map_err(|error| {
+            Error::Config(error.to_string().replace("search.algorithm=", "search="))
+        })?;
+        config.settings.seed = seed;
+        Ok(Self { rules, has_teacher: own.is_none(), ..Self::with_table(&config, None) })
+    }
+
+    /// Whether it was made for a player that searches in its own way.
+    pub fn has_teacher(&self) -> bool {
+        self.has_teacher
+    }
+
+    /// The same as [`SelfPlay::rows`], for the player that [`SelfPlay::with_options`] was told of.
+    pub fn rows_of(
+        &self,
+        player: &Contender,
+        numbers: Range<u64>,
+        observe: impl Fn(Progress) -> ControlFlow<()> + Sync,
+    ) -> Result<Vec<Row>, Error> {
+        if let Some(model) = player.model_for(&self.rules).filter(|_| !self.has_teacher) {
+            return self.rows(&model, numbers, observe);
         }
-        let mut settings = config.settings;
-        settings.seed = seed;
-        Ok(Self { rules, settings, table: None })
+        self.check_memory(&numbers, 0, Memory::of_this_process().free)?;
+        super::teacher::play(self, player, numbers, &observe)
     }
 
     /// The rows of the games with these `numbers`, in the order of games and plies: what a trainer

@@ -13,7 +13,9 @@ use crate::{Games, starts, streams};
 /// A game under way, with its own tree and its own random stream.
 pub(super) struct Episode {
     pub number: u64,
-    game: Game,
+    pub game: Game,
+    /// Whether every search gave a value. If not, the targets are the game's end alone.
+    pub has_values: bool,
     search: Mcts,
     rng: Stream,
     /// What it has yielded so far. Until it ends, its rows know only their searches.
@@ -34,7 +36,7 @@ impl Episode {
         let game = starts::draw(play.rules, &play.settings, &mut rng);
         let mut search = Mcts::new(play.algorithm(0));
         search.set_endgames(play.table.clone().map(|table| table as _));
-        Self { number, game, search, rng, yielded: Played::default() }
+        Self { number, game, has_values: true, search, rng, yielded: Played::default() }
     }
 
     /// Asks for the search of its next move.
@@ -67,7 +69,7 @@ impl Episode {
             Some(_) => game.position().lead(),
             None => proven_lead(play.table.as_deref()?, game)?,
         };
-        conclude(rows, lead, play.settings.td_lambda as f32);
+        conclude(rows, lead, if self.has_values { play.settings.td_lambda as f32 } else { 1.0 });
         count(game, Winner::new(game.mover(), Outcome::of_lead(lead)), totals);
         Some(std::mem::take(&mut self.yielded))
     }

@@ -2,8 +2,10 @@
 
 mod data;
 mod episode;
+pub(crate) mod file;
 mod round;
 mod row;
+mod teacher;
 #[cfg(test)]
 mod tests;
 
@@ -13,14 +15,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use awale_env::Rules;
 use awale_net::{Model, Network};
-use awale_search::{Algorithm, Cached, Gumbel, Puct};
+use awale_search::{Algorithm, Cached};
 use awale_table::Table;
 
 use self::episode::Played;
 pub use self::round::Progress;
 use self::round::{Round, Watch};
 pub use self::row::{Column, Numbers, Row};
-use crate::config::{SearchKind, Settings};
+use crate::config::Settings;
 use crate::{Config, Error, Games};
 
 /// The games that a thread steps together. More would crowd the weights out of its caches.
@@ -54,6 +56,10 @@ pub struct SelfPlay {
     rules: Rules,
     settings: Settings,
     table: Option<Arc<Table>>,
+    /// For the first `temperature_plies`, and for the rest.
+    algorithms: [Algorithm; 2],
+    /// Whether a player searches in its own way, and not as the config has it.
+    has_teacher: bool,
 }
 
 impl GameSource for SelfPlay {
@@ -80,7 +86,22 @@ impl SelfPlay {
     /// The same, with the config's table already open.
     pub(crate) fn with_table(config: &Config, table: Option<Arc<Table>>) -> Self {
         let table = table.filter(|_| config.settings.table_ends_games);
-        Self { rules: *config.rules(), settings: config.settings.clone(), table }
+        let algorithms = [true, false].map(|is_early| {
+            let mut algorithm = config.settings.algorithm.algorithm();
+            for (&name, &value) in &config.settings.search {
+                if let Some(field) = algorithm.setting(name) {
+                    *field = if is_early || name != "temperature" { value as f32 } else { 0.0 };
+                }
+            }
+            algorithm
+        });
+        Self {
+            rules: *config.rules(),
+            settings: config.settings.clone(),
+            table,
+            algorithms,
+            has_teacher: false,
+        }
     }
 
     /// What `keep` makes of each game, in order.
@@ -102,29 +123,6 @@ impl SelfPlay {
     }
 
     fn algorithm(&self, ply: usize) -> Algorithm {
-        let settings = &self.settings;
-        match settings.algorithm {
-            SearchKind::Gumbel => {
-                let mut gumbel = Gumbel::default();
-                gumbel.value_scale = settings.value_scale as f32;
-                gumbel.visit_offset = settings.visit_offset as f32;
-                gumbel.least_value_span = settings.least_value_span as f32;
-                gumbel.prior_weight = settings.prior_weight as f32;
-                gumbel.exploration = settings.exploration as f32;
-                gumbel.into()
-            }
-            SearchKind::Puct => {
-                let mut puct = Puct::default();
-                puct.exploration = settings.exploration as f32;
-                // Visits under softened priors would be learnt, and then softened again.
-                puct.prior_temperature = 1.0;
-                puct.noise_fraction = settings.noise_fraction as f32;
-                puct.noise_alpha = settings.noise_alpha as f32;
-                if (ply as u64) < settings.temperature_plies {
-                    puct.temperature = settings.temperature as f32;
-                }
-                puct.into()
-            }
-        }
+        self.algorithms[usize::from(ply as u64 >= self.settings.temperature_plies)]
     }
 }

@@ -19,7 +19,6 @@ const MOVES_PER_TASK: usize = 2;
 
 /// How far some self-play has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Progress {
     /// The games that are finished.
     pub games: u64,

@@ -1,15 +1,10 @@
 //! Self-play as data, for a caller's own learner.
 
-use awale_env::{BOARD_LEN, Move, Moves, Outcome, Position, ROW, Rules};
+use awale_env::{BOARD_LEN, Move, Moves, Outcome, Position, ROW};
 use awale_search::Forecast;
-use safetensors::Dtype;
-use safetensors::tensor::TensorView;
-
-const FORMAT_VERSION: u32 = 1;
 
 /// A position that self-play searched, and what came of it. All of it is the mover's.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Row {
     /// The position.
     pub position: Position,
@@ -36,28 +31,28 @@ pub struct Row {
 }
 
 /// One field of every row, as the front ends give it out.
-#[doc(hidden)]
 pub struct Column {
+    /// That of the field, but `board` for the position.
     pub name: &'static str,
+    /// The rows, and then the numbers in each if it has several.
     pub shape: Vec<usize>,
+    /// Row by row.
     pub numbers: Numbers,
 }
 
-#[doc(hidden)]
+/// What a [`Column`] holds.
 pub enum Numbers {
+    /// Measures.
     Floats(Vec<f32>),
+    /// Counts.
     Integers(Vec<i64>),
 }
 
 impl Row {
-    /// The entry of the metadata that marks a file of [`Row::to_safetensors`].
-    #[doc(hidden)]
-    pub const METADATA_KEY: &str = "awale_self_play";
-
     /// What a row takes in [`Row::columns`].
     pub(super) const BYTES_IN_COLUMNS: usize = 4 * (BOARD_LEN + 2 * ROW + 4) + 8 * 3;
 
-    #[doc(hidden)]
+    /// Each public field of all `rows`.
     pub fn columns(rows: &[Self]) -> [Column; 10] {
         let integers = |name, read: fn(&Self) -> i64| Column {
             name,
@@ -78,23 +73,6 @@ impl Row {
             integers("game", |row| row.game as i64),
             integers("ply", |row| row.ply.into()),
         ]
-    }
-
-    /// A safetensors file with an array for each field, and `board` for the position. Its
-    /// metadata names the `rules` of the games.
-    pub fn to_safetensors(rows: &[Self], rules: &Rules) -> Vec<u8> {
-        let columns = Self::columns(rows);
-        let views = columns.iter().map(|Column { name, shape, numbers }| {
-            let (dtype, bytes) = match numbers {
-                Numbers::Floats(floats) => (Dtype::F32, bytemuck::cast_slice(floats)),
-                Numbers::Integers(integers) => (Dtype::I64, bytemuck::cast_slice(integers)),
-            };
-            (name, TensorView::new(dtype, shape.clone(), bytes).expect("its own shape"))
-        });
-        // One entry, since safetensors writes several in no fixed order.
-        let about = serde_json::json!({"version": FORMAT_VERSION, "rules": rules.to_string()});
-        let metadata = [(Self::METADATA_KEY.to_owned(), about.to_string())];
-        safetensors::serialize(views, Some(metadata.into())).expect("a small header")
     }
 }
 

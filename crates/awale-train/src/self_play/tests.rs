@@ -136,7 +136,7 @@ fn rows_are_the_trainers_samples() {
     let config = Config::parse("seed = 3\nsearch.simulations = 5").unwrap();
     let model = Model::random(*config.rules(), &[16], &mut stream(0, &[])).unwrap();
     let games = SelfPlay::new(&config).unwrap().play(&model, 0..6, &AtomicBool::new(false));
-    let play = SelfPlay::with_options(*config.rules(), 3, &"sims=5".parse().unwrap(), &[]);
+    let play = SelfPlay::with_options(*config.rules(), 3, Some(&"sims=5".parse().unwrap()), &[]);
     let (rows, samples) =
         (play.unwrap().rows(&model, 0..6, go_on).unwrap(), games.unwrap().samples);
     assert_eq!(rows.len(), samples.len());

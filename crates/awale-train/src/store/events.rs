@@ -6,13 +6,38 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use awale_run::files::{append_whole, open_to_append};
-use awale_run::writer::{Iteration, RunWriter};
-use protobuf::Message;
-use tensorboard_proto::event::{Event, SessionLog_SessionStatus};
-use tensorboard_rs::record_writer::RecordWriter;
+use awale_run::{Iteration, RunWriter};
+use awale_system::files::{append_whole, open_to_append};
+use prost::Message;
 
 use crate::Error;
+
+/// The fields that we use of TensorFlow's `event.proto`.
+#[derive(Message)]
+struct Event {
+    #[prost(double, tag = "1")]
+    wall_time: f64,
+    #[prost(int64, tag = "2")]
+    step: i64,
+    #[prost(string, optional, tag = "3")]
+    file_version: Option<String>,
+    #[prost(message, optional, tag = "5")]
+    summary: Option<Summary>,
+    #[prost(message, optional, tag = "7")]
+    session_log: Option<SessionLog>,
+}
+
+#[derive(Message)]
+struct Summary(#[prost(message, repeated, tag = "1")] Vec<Scalar>);
+
+/// A tag and its value.
+#[derive(Message)]
+struct Scalar(#[prost(string, tag = "1")] String, #[prost(float, optional, tag = "2")] Option<f32>);
+
+#[derive(Message)]
+struct SessionLog(#[prost(int32, tag = "1")] i32);
+
+const SESSION_START: SessionLog = SessionLog(1);
 
 pub(super) struct Events {
     file: PathBuf,
@@ -30,11 +55,10 @@ impl Events {
         let (file, is_first) = writer.next_events(now.as_secs())?;
         let mut events = Self { file, epoch: now.as_secs_f64() - seconds, pending: Vec::new() };
         let first = if is_first { 0 } else { saved.number };
-        events.push(0, 0.0).set_file_version("brain.Event:2".to_owned());
+        events.push(0, 0.0).file_version = Some("brain.Event:2".to_owned());
         // This has TensorBoard forget what it has read of this step and of later ones.
-        events.push(first, 0.0).mut_session_log().set_status(SessionLog_SessionStatus::START);
-        for (iteration, row) in writer.folder().read_metrics()?.rows().filter(|row| row.0 >= first)
-        {
+        events.push(first, 0.0).session_log = Some(SESSION_START);
+        for (iteration, row) in writer.folder().read_log()?.rows().filter(|row| row.0 >= first) {
             events.push_row(iteration, &row);
         }
         Ok(events)
@@ -43,33 +67,34 @@ impl Events {
     /// It does not wait for the disk: the metrics can give the events again.
     pub fn append(&mut self, iteration: &Iteration) -> Result<(), Error> {
         self.push_row(iteration.number, iteration.row);
-        // tensorboard-rs's own file writer panics on an I/O error and flushes late, so only its
-        // record format is used.
+        // A record is its length and then its bytes, each followed by a masked checksum.
         let mut bytes = Vec::new();
-        let mut records = RecordWriter::new(&mut bytes);
-        for event in self.pending.drain(..) {
-            records
-                .write(&event.write_to_bytes().expect("a whole event"))
-                .expect("writing to memory");
+        for event in self.pending.drain(..).map(|event| event.encode_to_vec()) {
+            for part in [&(event.len() as u64).to_le_bytes()[..], &event] {
+                bytes.extend(part);
+                bytes.extend(
+                    crc32c::crc32c(part).rotate_right(15).wrapping_add(0xA282_EAD8).to_le_bytes(),
+                );
+            }
         }
         let file = open_to_append(&self.file);
-        file.and_then(|file| append_whole(&file, &bytes)).map_err(Error::io("write", &self.file))
+        Ok(file
+            .and_then(|file| append_whole(&file, &bytes))
+            .map_err(awale_system::Error::io("write", &self.file))?)
     }
 
     fn push(&mut self, step: u64, seconds: f64) -> &mut Event {
-        let event = self.pending.push_mut(Event::new());
-        event.set_step(step as i64);
-        event.set_wall_time(self.epoch + seconds);
-        event
+        self.pending.push_mut(Event {
+            step: step as i64,
+            wall_time: self.epoch + seconds,
+            ..Event::default()
+        })
     }
 
     fn push_row(&mut self, iteration: u64, row: &[(String, f64)]) {
         let seconds = row.iter().find(|(column, _)| column == "seconds").map_or(0.0, |cell| cell.1);
-        let values = self.push(iteration, seconds).mut_summary().mut_value();
-        for (column, value) in row.iter().filter(|(column, _)| column != "iteration") {
-            for scalar in tensorboard_rs::summary::scalar(column, *value as f32).take_value() {
-                values.push(scalar);
-            }
-        }
+        let cells = row.iter().filter(|(column, _)| column != "iteration");
+        let scalars = cells.map(|(column, value)| Scalar(column.clone(), Some(*value as f32)));
+        self.push(iteration, seconds).summary = Some(Summary(scalars.collect()));
     }
 }

@@ -7,12 +7,14 @@ mod reopen;
 mod selves;
 mod state;
 
+use std::path::Path;
+
 use awale_net::Model;
-use awale_run::files::KeptAside;
-use awale_run::writer::{Iteration, RunWriter};
+use awale_run::{Iteration, RunWriter};
+use awale_system::{drive, files};
 
 use self::events::Events;
-pub(crate) use self::reopen::{stored_config, trained_config};
+pub(crate) use self::reopen::{read_state, stored_config, trained_config};
 use self::state::Companions;
 pub(crate) use self::state::{Progress, State};
 use crate::learner::Moments;
@@ -58,12 +60,13 @@ impl Store {
         if is_kept {
             self.writer.write_self(progress.iteration, &model_file)?;
         }
-        let companions =
+        let mut companions =
             Companions::new(checksums, earlier_model, is_checkpoint, &metrics, history);
+        companions.data.clone_from(&self.state.companions.data);
 
         let state =
             State { config: self.state.config.clone(), progress, model, moments, companions };
-        self.writer.commit(&state.to_bytes(), progress.window(), &files)?;
+        self.writer.commit(&state.to_bytes_with(&model_file), progress.window(), &files)?;
         (self.model_file, self.state) = (model_file, state);
         let best = if is_kept { self.publish_selves()? } else { None };
         let kept = [best, self.publish(metrics.cells())?];
@@ -71,7 +74,7 @@ impl Store {
         let examined = rounds.last().filter(|_| is_checkpoint && !self.has_dead_units);
         let warning = examined.and_then(|games| dead_units::warning(&self.state, &games.samples));
         self.has_dead_units |= warning.is_some();
-        Ok(self.notices(kept.iter().flatten()).chain(warning).collect())
+        Ok(kept.into_iter().flatten().chain(warning).collect())
     }
 
     /// Saves the `history` that has rated the model which the run starts from.
@@ -79,24 +82,27 @@ impl Store {
         self.writer.write_self(0, &self.model_file)?;
         self.state.companions.history = history;
         self.writer.commit(&self.state.to_bytes(), 0..0, &[])?;
-        let kept = self.publish_selves()?;
-        Ok(self.notices(&kept).collect())
-    }
-
-    /// What the user should be told of the files that were `kept`, and of the metrics.
-    fn notices<'a>(
-        &mut self,
-        kept: impl IntoIterator<Item = &'a KeptAside>,
-    ) -> impl Iterator<Item = String> {
-        kept.into_iter().map(KeptAside::to_string).chain(self.writer.take_warnings())
+        Ok(Vec::from_iter(self.publish_selves()?))
     }
 
     /// Writes the files that follow from the state, whose metrics are `row`.
-    fn publish(&mut self, row: &[(String, f64)]) -> Result<Option<KeptAside>, Error> {
+    fn publish(&mut self, row: &[(String, f64)]) -> Result<Option<String>, Error> {
         let iteration = shown(&self.state, &self.model_file, row);
         self.events.as_mut().expect("a folder that was made ready").append(&iteration)?;
         Ok(self.writer.publish(&iteration)?)
     }
+}
+
+/// Writes a file of the run. What it held is first kept aside for a `reason`, if there is one.
+fn put(file: &Path, bytes: &[u8], reason: Option<&'static str>) -> Result<Option<String>, Error> {
+    Ok(match reason {
+        Some(reason) => files::write_keeping(file, bytes, reason)?.map(|kept| kept.to_string()),
+        None => files::write_atomically(file, bytes).map(|()| None)?,
+    })
+}
+
+fn read(file: &Path) -> Result<Vec<u8>, Error> {
+    Ok(drive::read(file).map_err(awale_system::Error::io("read", file))?)
 }
 
 fn shown<'a>(state: &State, model: &'a [u8], row: &'a [(String, f64)]) -> Iteration<'a> {

@@ -4,11 +4,10 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use awale_net::Model;
-use awale_run::files::KeptAside;
-use awale_run::writer::RunWriter;
-use awale_run::{RunFolder, drive};
+use awale_run::{RunFolder, RunWriter};
+use awale_system::{drive, files};
 
-use super::{Events, State, Store, config_file, shown};
+use super::{Events, State, Store, config_file, put, read, shown};
 use crate::{Config, Error, Games};
 
 const OTHER_MODEL: &str = "is not the model of the iteration that the run has saved";
@@ -31,14 +30,14 @@ pub(crate) fn trained_config(path: &Path) -> Result<Option<Config>, Error> {
     Ok(read_state(&RunFolder::new(path))?.map(|state| state.config))
 }
 
-fn read_state(folder: &RunFolder) -> Result<Option<State>, Error> {
+pub(crate) fn read_state(folder: &RunFolder) -> Result<Option<State>, Error> {
     let file = folder.state();
     match drive::read(&file) {
         Ok(bytes) => State::from_bytes(&bytes).map(Some).map_err(Error::damaged(&file)),
         Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Ok(None)
         }
-        Err(cause) => Err(Error::io("read", &file)(cause)),
+        Err(cause) => Err(awale_system::Error::io("read", &file)(cause).into()),
     }
 }
 
@@ -79,11 +78,14 @@ impl Store {
         self.state.companions.rounds = checksums;
         self.history().kept().try_for_each(|saved| self.read_self(saved).map(drop))?;
 
-        let (text, kept) = config_file::prepare(self.writer.folder(), &self.state.config)?;
+        let (file, mut warnings) =
+            (self.writer.folder().config(), files::drive_warnings(&self.writer.folder().model()));
+        let new_text = config_file::new_text(self.writer.folder(), &self.state.config);
         self.writer.commit(&self.state.to_bytes(), 0..0, &[])?;
-        text.iter().try_for_each(|text| self.writer.write_config(text))?;
-        let mut warnings = drive::warnings(&self.writer.folder().model());
-        warnings.extend(kept.iter().map(KeptAside::to_string).chain(self.reconcile(columns)?));
+        if let Some((text, reason)) = new_text {
+            warnings.extend(put(&file, text.as_bytes(), reason)?);
+        }
+        warnings.extend(self.reconcile(columns)?);
         Ok(warnings)
     }
 
@@ -97,20 +99,17 @@ impl Store {
         if self.history().best.is_some() && !self.writer.folder().best().exists() {
             self.publish_selves()?;
         }
-        let kept = self.writer.bring_in_pending_rows(&saved)?;
-        let mut warnings: Vec<String> = self.notices(&kept).collect();
-        warnings.extend(match Model::load(&file) {
+        Ok(Vec::from_iter(match Model::load(&file) {
             Ok(model) if model == self.state.model => None,
             Ok(_) => Some(format!("{} {OTHER_MODEL}; it is left as it is", file.display())),
-            Err(_) => self.restore_model(false)?.as_ref().map(KeptAside::to_string),
-        });
-        Ok(warnings)
+            Err(_) => self.restore_model(false)?,
+        }))
     }
 
     /// The games of a `round`, which is at `index` in the window, and their checksum.
     fn read_round(&self, round: u64, index: usize) -> Result<(Games, u32), Error> {
         let file = self.writer.folder().round(round);
-        let bytes = drive::read(&file).map_err(Error::io("read", &file))?;
+        let bytes = read(&file)?;
         let games = Games::from_bytes(&bytes).map_err(Error::damaged(&file))?;
         let checksum = Games::checksum_in(&bytes);
         let is_ours = match self.state.companions.rounds.get(index) {
@@ -125,20 +124,19 @@ impl Store {
     fn reconcile(&mut self, columns: &[String]) -> Result<Vec<String>, Error> {
         let row = self.state.companions.row();
         let saved = shown(&self.state, &self.model_file, &row);
-        let metrics = self.writer.open_metrics(&saved, columns)?;
         let was_cut_short = self.writer.was_cut_short(&saved);
         let kept = [
-            metrics,
-            self.writer.tidy(&saved)?,
+            self.writer.open_metrics(&saved, columns)?,
+            self.writer.tidy(&saved)?.map(|kept| kept.to_string()),
             self.restore_model(was_cut_short)?,
             self.publish_selves()?,
         ];
         self.events = Some(Events::open(&self.writer, &saved, self.state.progress.seconds())?);
         let edited = if was_cut_short { self.publish(&row)? } else { None };
-        Ok(self.notices(kept.iter().flatten().chain(&edited)).collect())
+        Ok(kept.into_iter().flatten().chain(edited).collect())
     }
 
-    fn restore_model(&self, was_cut_short: bool) -> Result<Option<KeptAside>, Error> {
+    fn restore_model(&self, was_cut_short: bool) -> Result<Option<String>, Error> {
         let file = self.writer.folder().model();
         let found = drive::read(&file).ok();
         if found.as_ref() == Some(&self.model_file) {
@@ -147,11 +145,9 @@ impl Store {
         let checksum = found.map(|bytes| crc32fast::hash(&bytes));
         let is_behind =
             was_cut_short && checksum.is_some() && checksum == self.state.companions.earlier_model;
-        let kept = (file.exists() && !is_behind).then(|| KeptAside::copy(&file, OTHER_MODEL));
-        let kept = kept.transpose()?;
-        if self.state.progress.iteration > 0 || kept.is_some() {
-            self.writer.write_model(&self.model_file)?;
+        if self.state.progress.iteration == 0 && !file.exists() {
+            return Ok(None);
         }
-        Ok(kept)
+        put(&file, &self.model_file, (!is_behind).then_some(OTHER_MODEL))
     }
 }

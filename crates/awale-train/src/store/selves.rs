@@ -4,10 +4,9 @@
 //! not. `best.safetensors` is a copy of one, so it can always be written again.
 
 use awale_net::Model;
-use awale_run::drive;
-use awale_run::files::KeptAside;
+use awale_system::drive;
 
-use super::Store;
+use super::{Store, put, read};
 use crate::Error;
 use crate::rating::{History, Saved};
 
@@ -26,7 +25,7 @@ impl Store {
 
     pub(super) fn read_self(&self, saved: Saved) -> Result<Vec<u8>, Error> {
         let file = self.writer.folder().earlier_self(saved.iteration);
-        let bytes = drive::read(&file).map_err(Error::io("read", &file))?;
+        let bytes = read(&file)?;
         if crc32fast::hash(&bytes) != saved.checksum {
             return Err(Error::damaged(&file)("it is not the model that the run kept there"));
         }
@@ -34,7 +33,7 @@ impl Store {
     }
 
     /// Removes the selves that the state does not name, and shows the best one.
-    pub(super) fn publish_selves(&self) -> Result<Option<KeptAside>, Error> {
+    pub(super) fn publish_selves(&self) -> Result<Option<String>, Error> {
         self.writer.keep_selves(&Vec::from_iter(self.history().kept().map(|s| s.iteration)))?;
         let (Some(best), file) = (self.history().best, self.writer.folder().best()) else {
             return Ok(None);
@@ -43,11 +42,7 @@ impl Store {
         if found == Some(best.model.checksum) {
             return Ok(None);
         }
-        let (bytes, is_ours) =
-            (self.read_self(best.model)?, found.is_some() && found == best.replaces);
-        let kept = (file.exists() && !is_ours).then(|| KeptAside::copy(&file, OTHER_BEST));
-        let kept = kept.transpose()?;
-        self.writer.write_best(&bytes)?;
-        Ok(kept)
+        let is_ours = found.is_some() && found == best.replaces;
+        put(&file, &self.read_self(best.model)?, (!is_ours).then_some(OTHER_BEST))
     }
 }

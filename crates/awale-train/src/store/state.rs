@@ -1,10 +1,8 @@
 //! All that a run needs to go on, but for its replay window, as one safetensors file.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use awale_net::Model;
-use safetensors::tensor::TensorView;
+use awale_net::{Envelope, Model};
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +14,13 @@ use crate::{Config, Metrics};
 const FORMAT_VERSION: u64 = 4;
 /// The moments of version 3 end in the weights and moments of so many side heads, which are dropped.
 const SIDE_HEADS: usize = 13;
-const METADATA_KEY: &str = "awale_state";
+const ENVELOPE: Envelope = Envelope {
+    key: "awale_state",
+    kind: "the state of a run",
+    version: ("format_version", FORMAT_VERSION),
+};
+/// About the length of a game.
+const SAMPLES_PER_GAME: u64 = 125;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,6 +39,11 @@ pub(crate) struct Progress {
 impl Progress {
     pub fn seconds(&self) -> f64 {
         self.milliseconds as f64 / 1000.0
+    }
+
+    /// Its games, or if it has played none, as many as would have given its samples.
+    pub fn effort(&self) -> u64 {
+        if self.games > 0 { self.games } else { self.samples / SAMPLES_PER_GAME }
     }
 
     /// The numbers of the rounds in the replay window.
@@ -64,6 +73,9 @@ pub(crate) struct Companions {
     row: Vec<(String, u64)>,
     #[serde(default)]
     pub history: History,
+    /// The checksum of each file of `learner.data`.
+    #[serde(default)]
+    pub data: Vec<(String, u32)>,
 }
 
 impl Companions {
@@ -75,7 +87,14 @@ impl Companions {
         history: History,
     ) -> Self {
         let row = row.iter().map(|(column, value)| (column.to_owned(), value.to_bits())).collect();
-        Self { rounds, earlier_model: Some(earlier_model), is_checkpoint, row, history }
+        Self {
+            rounds,
+            earlier_model: Some(earlier_model),
+            is_checkpoint,
+            row,
+            history,
+            data: Vec::new(),
+        }
     }
 
     pub fn row(&self) -> Vec<(String, f64)> {
@@ -121,6 +140,11 @@ impl State {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.to_bytes_with(&self.model.to_bytes())
+    }
+
+    /// For a caller that has the bytes of its model already.
+    pub fn to_bytes_with(&self, model_file: &[u8]) -> Vec<u8> {
         let (config, progress, steps) = (self.config.to_toml(), self.progress, self.moments.steps);
         let companions = self.companions.clone();
         let description = serde_json::to_vec(&Description { config, progress, steps, companions });
@@ -128,27 +152,17 @@ impl State {
         for tensor in self.moments.tensors.iter().flatten() {
             moments.extend(tensor.iter().map(|x| x.to_le_bytes()));
         }
-        let parts =
-            [description.expect("plain fields"), self.model.to_bytes(), moments.into_flattened()];
-
-        let header = Header { format_version: FORMAT_VERSION, checksum: checksum(&parts) };
-        let header = serde_json::to_string(&header).expect("plain fields");
-        let views = PARTS.into_iter().zip(&parts).map(|(name, bytes)| {
-            (name, TensorView::new(Dtype::U8, vec![bytes.len()], bytes).expect("its own length"))
-        });
-        let metadata = HashMap::from([(METADATA_KEY.to_owned(), header)]);
-        safetensors::serialize(views, Some(metadata)).expect("a small header")
+        let parts = [&description.expect("plain fields"), model_file, moments.as_flattened()];
+        let tensors = PARTS
+            .into_iter()
+            .zip(parts)
+            .map(|(name, bytes)| (name.to_owned(), Dtype::U8, vec![bytes.len()], bytes));
+        ENVELOPE
+            .write(&Header { format_version: FORMAT_VERSION, checksum: checksum(&parts) }, tensors)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Box<dyn std::error::Error>> {
-        let (_, metadata) = SafeTensors::read_metadata(bytes)?;
-        let header = metadata.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY));
-        let header: Header = serde_json::from_str(header.ok_or("it is not the state of a run")?)?;
-        if !(1..=FORMAT_VERSION).contains(&header.format_version) {
-            return Err(
-                format!("its format version is {}; upgrade awale", header.format_version).into()
-            );
-        }
+        let header: Header = ENVELOPE.read(&SafeTensors::read_metadata(bytes)?.1)?;
         let tensors = SafeTensors::deserialize(bytes)?;
         let [description, model, moments] = PARTS.map(|name| tensors.tensor(name));
         let parts @ [description, model, moments] =

@@ -1,4 +1,4 @@
-//! A process group, led by a shell that kills it when its input ends, as it does however we end.
+//! A process group, led by a shell that kills it however we end.
 
 use std::io;
 use std::os::unix::process::CommandExt;
@@ -9,6 +9,10 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
 use super::Pipes;
+
+/// Its input ends when we do, unless a fork of ours holds that open, so it also looks for us each second.
+const WATCHDOG: &str =
+    "(while kill -0 $PPID; do sleep 1; done; kill -s KILL 0) & read line; kill -s KILL 0";
 
 /// macOS cannot make a pipe private at once, so a child that starts just then would inherit it.
 static SPAWNING: Mutex<()> = Mutex::new(());
@@ -24,7 +28,7 @@ impl Family {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let _alone = cfg!(target_vendor = "apple").then(|| SPAWNING.lock());
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0);
+        shell.args(["-c", WATCHDOG]).process_group(0);
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut watchdog = shell.spawn().ok();
         command.process_group(watchdog.as_ref().map_or(0, |watchdog| watchdog.id() as i32));

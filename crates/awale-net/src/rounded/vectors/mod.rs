@@ -10,7 +10,7 @@ use awale_env::Dispatch;
 use bytemuck::Pod;
 
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
-use crate::Simd;
+use awale_env::Simd;
 
 /// Operations on lines of 64 bytes. A value of the type proves that the processor can run them.
 /// `plain.rs` says exactly what each does.

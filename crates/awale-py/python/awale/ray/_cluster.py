@@ -7,23 +7,47 @@ can fail a check inside Ray, and that kills the calling process.
 import os
 import socket
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import ray
-from ray.exceptions import RayTaskError
+from ray.exceptions import RayError, RayTaskError
 
 from awale._native import __version__
 
-# Ray runs a task again when its worker or its node dies, and not when it raises.
 RETRIES = 10
+# What a worker's Python takes before any work.
+_WORKER_BYTES = 200 << 20
 
 
 def connect(address: str | None) -> None:
     """Joins an existing cluster, unless this process has joined one."""
     if not ray.is_initialized():
         ray.init(address=address or "auto")
+
+
+def job(function: Callable[..., Any], cpus: int, memory: int) -> Any:
+    """`function` as a task that asks for its memory, or for all that the largest node has.
+
+    Under any limit on retries but 0, Ray would run a task that it killed for memory again for ever.
+    So the callers retry.
+    """
+    largest = max(resources("memory"), default=0)
+    asked = min(memory + _WORKER_BYTES, largest or memory + _WORKER_BYTES)
+    return ray.remote(num_cpus=cpus, memory=asked, max_retries=0)(function)
+
+
+def resources(kind: str) -> list[int]:
+    """How much each node has."""
+    nodes = ray.nodes()  # type: ignore[no-untyped-call]
+    return [int(node["Resources"].get(kind, 0)) for node in nodes if node["Alive"]]
+
+
+def was_lost(error: BaseException) -> bool:
+    """Whether a task's worker died, and so it is worth running again. One that raised is not."""
+    return isinstance(error, RayError) and not isinstance(error, RayTaskError)
 
 
 def caller_folder() -> str | None:

@@ -8,7 +8,7 @@ from typing import Any
 import ray
 from ray.exceptions import RayError
 
-from awale._native import SelfPlay, __version__
+from awale._native import SelfPlay, __version__, memory_needed
 from awale._training import Progress, Run, StrPath, Training
 from awale.ray import _cluster
 
@@ -34,7 +34,7 @@ def train(
     """
     training = Training(config, out, overrides, resume)
     _cluster.connect(address)
-    job = ray.remote(num_cpus=1, max_retries=_cluster.RETRIES)(play)
+    job = _cluster.job(play, 1, memory_needed(training.config, 1)[1])
     source = partial(_play_round, job, _cluster.caller_folder(), training.config)
     return training.run(threads, progress, source)
 
@@ -47,11 +47,19 @@ def _play_round(
     parts = max(1, min(_PARTS_PER_CPU * cpus, (end - start) // _LEAST_GAMES_PER_PART))
     cuts = [start + (end - start) * part // parts for part in range(parts + 1)]
     shared = ray.put(model)
-    tasks = [job.remote(__version__, folder, config, shared, *part) for part in pairwise(cuts)]
-    try:
-        return ray.get(tasks)
-    except RayError as error:
-        raise RuntimeError(f"self-play failed: {_cluster.reason(error)}") from error
+    send = partial(job.remote, __version__, folder, config, shared)
+    running = {send(*part): (part, 0) for part in pairwise(cuts)}
+    games = {}
+    while running:
+        (task,), _ = ray.wait(list(running))
+        part, losses = running.pop(task)
+        try:
+            games[part] = ray.get(task)
+        except RayError as error:
+            if not _cluster.was_lost(error) or losses == _cluster.RETRIES:
+                raise RuntimeError(f"self-play failed: {_cluster.reason(error)}") from error
+            running[send(*part)] = part, losses + 1
+    return [games[part] for part in pairwise(cuts)]
 
 
 @lru_cache(maxsize=1)

@@ -5,7 +5,7 @@ import operator
 import tempfile
 import time
 import warnings
-from collections import deque
+from collections import Counter, deque
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -61,12 +61,12 @@ def _train(opened: _native.Sweep, cpus: int, seconds: float, patience: float) ->
     for folder, _ in runs:
         _folders.recover(folder)
     waiting = deque(run for run in range(len(runs)) if not opened.is_done(run))
-    turn = ray.remote(num_cpus=cpus, max_retries=_cluster.RETRIES)(take_turn)
+    losses: Counter[int] = Counter()
     running: dict[Any, tuple[int, _folders.Snapshot]] = {}
     failures, origin = {}, (_native.__version__, _cluster.caller_folder())
     last_fit = time.monotonic()
     while waiting or running:
-        sizes = _node_sizes()
+        sizes = _cluster.resources("CPU")
         # With no CPU at all, an autoscaler may be about to add some.
         if not 0 < (largest := max(sizes, default=0)) < cpus:
             last_fit = time.monotonic()
@@ -88,6 +88,7 @@ def _train(opened: _native.Sweep, cpus: int, seconds: float, patience: float) ->
             except OSError as error:
                 failures[run] = str(error)
                 continue
+            turn = _cluster.job(take_turn, cpus, _native.memory_needed(config, cpus)[0])
             task = turn.remote(*origin, config, snapshot, seconds, cpus)
             running[task] = run, snapshot
         for task in ray.wait(list(running), timeout=_POLL_SECONDS)[0]:
@@ -98,7 +99,12 @@ def _train(opened: _native.Sweep, cpus: int, seconds: float, patience: float) ->
                     waiting.appendleft(run)
                 else:
                     _log.info("%s is done", folder)
+                losses[run] = 0
             except (RayError, OSError) as error:
+                losses[run] += 1
+                if _cluster.was_lost(error) and losses[run] <= _cluster.RETRIES:
+                    waiting.appendleft(run)
+                    continue
                 failures[run] = _cluster.reason(error)
                 _log.info("%s failed: %s", folder, failures[run])
     return failures
@@ -112,12 +118,6 @@ def _collect(task: Any, folder: Path, sent: _folders.Snapshot) -> bool:
     for note in notes:
         warnings.warn(f"{folder}: {note}", stacklevel=4)
     return snapshot is not None
-
-
-def _node_sizes() -> list[int]:
-    """The CPUs of each node."""
-    nodes = ray.nodes()  # type: ignore[no-untyped-call]
-    return [int(node["Resources"].get("CPU", 0)) for node in nodes if node["Alive"]]
 
 
 def take_turn(

@@ -1,0 +1,4 @@
+//! Files and text, on the real file system.
+
+mod files;
+mod toml_file;

@@ -1,0 +1,83 @@
+//! Self-play by any player, such as minimax or an outside engine.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use awale_arena::{Analysis, Contender, Request};
+use awale_env::random::stream;
+use awale_env::{ROW, Side};
+use awale_search::Decision;
+use rayon::prelude::*;
+
+use super::episode::Episode;
+use super::round::{Progress, Watch};
+use super::{Row, SelfPlay};
+use crate::{Error, streams};
+
+/// The rows of these games in order, played on rayon's threads.
+pub(super) fn play(
+    play: &SelfPlay,
+    teacher: &Contender,
+    numbers: Range<u64>,
+    watch: Watch,
+) -> Result<Vec<Row>, Error> {
+    let (next, [games, positions], has_failed) =
+        (AtomicU64::new(numbers.start), [0, 0].map(AtomicU64::new), AtomicBool::new(false));
+    let work = || {
+        let (mut players, mut rows) =
+            ([teacher.player(&play.rules)?, teacher.player(&play.rules)?], Vec::new());
+        while let number = next.fetch_add(1, Relaxed)
+            && number < numbers.end
+        {
+            let mut episode = Episode::new(play, number);
+            for side in [Side::South, Side::North] {
+                players[side as usize].start_game(
+                    side,
+                    stream(play.settings.seed, &[streams::GAMES, number, side as u64]),
+                );
+            }
+            rows.extend(loop {
+                let progress = Progress {
+                    games: games.load(Relaxed),
+                    positions: positions.fetch_add(1, Relaxed),
+                };
+                if watch(progress).is_break() || has_failed.load(Relaxed) {
+                    return if has_failed.load(Relaxed) {
+                        Ok(rows)
+                    } else {
+                        Err(Error::Interrupted)
+                    };
+                }
+                let found = players[episode.game.mover() as usize]
+                    .analyze(&episode.game, &Request::default())?;
+                episode.has_values &= found.value.is_some();
+                if let Some(played) = episode.advance(play, decision(&found)) {
+                    break played.rows;
+                }
+            });
+            games.fetch_add(1, Relaxed);
+        }
+        Ok(rows)
+    };
+    let threads = (rayon::current_num_threads() / teacher.threads()).max(1);
+    let parts = (0..threads)
+        .into_par_iter()
+        .map(|_| work().inspect_err(|_| has_failed.store(true, Relaxed)));
+    let mut rows = parts.collect::<Result<Vec<_>, _>>()?.concat();
+    rows.sort_unstable_by_key(|row| (row.game, row.ply));
+    Ok(rows)
+}
+
+/// The policy is a tree's visits where those chose the move, and else that move alone.
+fn decision(found: &Analysis) -> Decision {
+    let mut policy = [0.0; ROW];
+    found.moves.iter().for_each(|view| policy[view.pit.index()] = view.visits as f32);
+    let (own, all) = (policy[found.best.index()], policy.iter().sum::<f32>());
+    if own == 0.0 || found.proof.is_some() || policy.iter().any(|&visits| visits > own) {
+        policy = std::array::from_fn(|pit| f32::from(pit == found.best.index()));
+    } else {
+        policy = policy.map(|visits| visits / all);
+    }
+    let (value, forecast) = (found.value.unwrap_or(0.0), found.forecast());
+    Decision { best: found.best, value, forecast, policy, proof: found.proof, simulations: 0 }
+}
