@@ -14,7 +14,6 @@
 //! [`Format`] picks one of these by its name. Equal models give equal bytes.
 
 mod agent;
-mod base85;
 mod bundle;
 mod c;
 mod error;

@@ -83,6 +83,7 @@ impl RawAgent {
         let decision = json!({
             "move": decision.best.letter(game.0.mover()),
             "value": decision.value,
+            "draw": decision.forecast.map(|forecast| forecast.wdl(decision.value)[1]),
             "lead": decision.forecast.map(|forecast| forecast.lead),
             "proof": decision.proof.map(Outcome::name),
             "simulations": decision.simulations,

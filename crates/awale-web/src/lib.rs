@@ -7,5 +7,6 @@
 mod agent;
 mod game;
 mod level;
+mod record;
 mod rules;
 mod turn;

@@ -2,7 +2,7 @@ use awale_env::Rules;
 use serde_json::{Map, Value, json};
 use wasm_bindgen::prelude::*;
 
-/// The shortest name of a rule set and the value of each option, as JSON.
+/// A rule set as its preset with any changes, and the value of each option, as JSON.
 #[wasm_bindgen(js_name = rawRules)]
 pub fn describe(text: &str) -> Result<String, JsError> {
     let rules: Rules = text.parse()?;

@@ -4,17 +4,11 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { decodeBase85 } from "../../awale-export/web/module/base85.js";
-import { answerPath, awale, engine, nativeAnswers, scratch } from "./support.js";
+import { answerPath, awale, engine, exported, nativeAnswers, scratch } from "./support.js";
 
-const { Agent, Game, LEVELS, describeLevel, describeRules } = engine;
+const { Agent, Game, LEVELS, describeLevel, describeRules, readRecords } = engine;
 const games = nativeAnswers("games.json");
 const status = ({ state: { fen, legal, end, winner } }) => ({ fen, legal, end, winner });
-
-test("embedded bytes of every length are read back", () => {
-  const cases = JSON.parse(readFileSync(new URL("../../awale-export/tests/data/base85.json", import.meta.url)));
-  for (const [bytes, text] of cases) assert.deepEqual([...decodeBase85(text)], bytes);
-});
 
 test("the rules agree with the native code, forwards and backwards", () => {
   for (const { rules, start, moves, states } of games) {
@@ -67,6 +61,28 @@ test("the network agrees with the native code", () => {
   }
 });
 
+test("each move has a forecast, unless the model is of format 1", () => {
+  const models = nativeAnswers("models.json");
+  const [current, old] = [true, false].map((has) => models.find(({ positions }) => Boolean(positions[0].wdl) === has));
+  const analyze = ({ file, rules }, fen) => {
+    return new Agent({ model: readFileSync(answerPath(file)) }).analyze(new Game(rules, fen), { simulations: 60 });
+  };
+  assert.deepEqual(analyze(current, "3-0-0-4-0-0-1-2-0-0-0-0-19-19-S")[0], { move: "D", chance: 1, proven: true, draw: 0, lead: 10 });
+  assert.ok(analyze(current).some(({ draw, lead }) => draw > 0 && draw < 1 && lead !== 0));
+  assert.deepEqual(new Set(analyze(old).flatMap(({ draw, lead }) => [draw, lead])), new Set([null]));
+});
+
+test("a game's record is read back", () => {
+  for (const { rules, start, moves } of games) {
+    const game = new Game(rules, start);
+    game.play(moves);
+    const result = `${game.state.stores.south}-${game.state.stores.north}`;
+    const expected = { rules, start, moves, south: 'A "B"', north: null, result, warnings: [] };
+    assert.deepEqual(readRecords(game.record({ south: 'A "B"' })), [expected]);
+  }
+  assert.deepEqual(readRecords("Ff\nAa", { rules: "awari", limit: 1 }).map(({ rules, moves }) => [rules, moves]), [["awari", "Ff"]]);
+});
+
 test("a majority is a proven win where play goes on, and the most seeds come first", () => {
   const game = new Game("abapa:stop_at_majority=false", "1-1-0-0-0-5-1-2-1-2-1-4-26-4-S");
   const prospects = new Agent().analyze(game, { simulations: 600 });
@@ -103,12 +119,23 @@ test("a temperature varies the moves, and a seed repeats them", () => {
   assert.notDeepEqual(moves(1, 5), moves(2, 5));
 });
 
+/** The first moves of a module's agent against itself. */
+function play(limits, { Agent, Game } = engine) {
+  const [agent, game] = [new Agent({ seed: 1 }), new Game()];
+  while (game.state.moves.length < 12 && !game.state.end) game.play(agent.bestMove(game, limits));
+  return game.state.moves;
+}
+
+test("an export plays by its rules, and at its level unless the call has limits", async () => {
+  const module = await import(exported("builtin:level=3", "js", "level.mjs", "--rules", "abapa:max_capture_pits=3"));
+  const { rules, level } = new module.Agent();
+  assert.deepEqual([rules, level, new Agent().level], ["abapa:max_capture_pits=3", 3, undefined]);
+  assert.equal(play(undefined, module), play({ level: 3 }, module));
+  assert.equal(play({ simulations: 0 }, module), play({ level: 1, temperature: 0 }, module));
+  assert.notEqual(play(undefined, module), play({ simulations: 0 }, module));
+});
+
 test("a level is its simulations and temperature, by number or by name", () => {
-  const play = (limits) => {
-    const [agent, game] = [new Agent({ seed: 1 }), new Game()];
-    while (game.state.moves.length < 12 && !game.state.end) game.play(agent.bestMove(game, limits));
-    return game.state.moves;
-  };
   assert.deepEqual(LEVELS.map(({ level }) => level), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
   for (const { level, name, simulations, temperature } of LEVELS) {
     assert.equal(play({ level: name ?? level }), play({ simulations, temperature }));
@@ -125,6 +152,8 @@ test("bad input is named, and changes nothing", () => {
   assert.throws(() => new Game("awale", "1-2-3"), /impossible position/);
   assert.throws(() => describeRules(null), /rules must be a string/);
   assert.throws(() => game.play("AaA"), /`A` at ply 3: the pit is empty/);
+  assert.throws(() => readRecords("Ff", { limit: -1 }), /limit must be a number/);
+  assert.throws(() => game.record({ south: 3 }), /south must be a string/);
   assert.throws(() => game.play(3), /must be a string/);
   assert.throws(() => new Agent({ model: new Uint8Array(9) }), /cannot use the model/);
   assert.throws(() => agent.bestMove(game, { ms: NaN }), /ms must be a number/);

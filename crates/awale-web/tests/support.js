@@ -14,8 +14,8 @@ export const nativeAnswers = (name) => JSON.parse(readFileSync(answerPath(name),
 export const awale = (...args) => execFileSync(process.env.AWALE, args, { encoding: "utf8", stdio: "pipe" });
 
 /** Exports a model, and gives the address of the file. */
-export function exported(model, format, name) {
-  awale("export", model, "--format", format, "--out", join(scratch, name));
+export function exported(model, format, name, ...flags) {
+  awale("export", model, "--format", format, "--out", join(scratch, name), ...flags);
   return pathToFileURL(join(scratch, name)).href;
 }
 

@@ -1,14 +1,14 @@
 // The rules of Awale (Oware) and a trained agent, for browsers and node.
 
-import { RawAgent, RawGame, initSync, rawLevelNumber, rawLevels, rawRules } from "../built/bindings.js";
-import { decodeBase85 } from "./base85.js";
-import { MODEL_BASE85, WASM_BASE85 } from "./embedded.js";
+import { RawAgent, RawGame, initSync, rawLevelNumber, rawLevels, rawReadRecords, rawRules, rawWriteRecord } from "../built/bindings.js";
+import { gunzipSync } from "../built/gunzip.js";
+import { EXPORTED_LEVEL, MODEL_BASE64, WASM_GZIP_BASE64 } from "./embedded.js";
 
 /** @typedef {"south" | "north"} Side */
 
 /**
  * @typedef {object} State
- * @property {string} rules The rules in force, by their shortest name.
+ * @property {string} rules The rules in force: the preset that was named, with any changes.
  * @property {string} start The position in which the game began, as a FEN.
  * @property {string} fen The position now.
  * @property {number[]} pits Seeds in `A` to `F` (0 to 5) and `a` to `f` (6 to 11).
@@ -59,6 +59,22 @@ import { MODEL_BASE85, WASM_BASE85 } from "./embedded.js";
  * @property {string} move
  * @property {number} chance The mover's expected score after it: 1 is a win and 0.5 a draw.
  * @property {boolean} proven Whether that is certain with best play.
+ * @property {number | null} draw The chance of a draw. A model of format 1 has none.
+ * @property {number | null} lead The mover's expected final lead in seeds. Nor has it this.
+ */
+
+/**
+ * A game that was read from a text. Its names and result are those of its tags.
+ * @typedef {Pick<State, "rules" | "start" | "moves"> & Record<Side | "result", string | null>
+ *   & { warnings: string[] }} GameRecord
+ */
+
+/**
+ * A game that could not be read.
+ * @typedef {object} RecordFault
+ * @property {"illegal" | "variant" | "cutOff" | "notation"} fault
+ * @property {number} line From 1.
+ * @property {string} message
  */
 
 /**
@@ -69,6 +85,8 @@ import { MODEL_BASE85, WASM_BASE85 } from "./embedded.js";
 
 const DEFAULT_MS = 100;
 const SIMULATIONS_PER_POLL = 64;
+/** WebAssembly would wrap a much larger count round. */
+const MAX_COUNT = 2 ** 30;
 
 /**
  * WebAssembly would read any other value as a string, and crash.
@@ -82,11 +100,13 @@ function requireString(name, value) {
 
 /**
  * @param {Limits} limits
+ * @param {number} [usualLevel] For limits that do not say how long to search.
  * @returns {Required<Omit<Limits, "level">>}
  */
-function resolveLimits(limits) {
+function resolveLimits(limits, usualLevel) {
   if (typeof limits !== "object" || !limits) throw new TypeError("limits must be an object, as in { ms: 100 }");
-  const { level, ...numbers } = limits;
+  const saysHowLong = limits.ms !== undefined || limits.simulations !== undefined;
+  const { level = saysHowLong ? undefined : usualLevel, ...numbers } = limits;
   for (const [key, value] of Object.entries(numbers)) {
     if (!["ms", "simulations", "temperature"].includes(key)) {
       throw new TypeError(`unknown limit \`${key}\`: the choices are level, ms, simulations, temperature`);
@@ -101,7 +121,13 @@ function resolveLimits(limits) {
   return { ms: ms ?? unlessTold, simulations: Math.floor(simulations ?? Infinity), temperature };
 }
 
-initSync({ module: decodeBase85(WASM_BASE85) });
+/** @param {string} text */
+function decodeBase64(text) {
+  const binary = atob(text);
+  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+}
+
+initSync({ module: gunzipSync(decodeBase64(WASM_GZIP_BASE64)) });
 
 /** @type {WeakMap<Game, RawGame>} */
 const rawGames = new WeakMap();
@@ -114,7 +140,7 @@ function rawGame(game) {
 }
 
 /**
- * The shortest name of a rule set, and the value of each of its options.
+ * A rule set as `State` names it, and the value of each of its options.
  * @param {string} rules A preset with any changes, as in `awale:max_capture_pits=5`.
  * @returns {{ name: string, options: Record<string, string> }}
  */
@@ -135,6 +161,18 @@ export const LEVELS = Object.freeze(JSON.parse(rawLevels()).map(Object.freeze));
  */
 export function describeLevel(level) {
   return LEVELS[rawLevelNumber(String(level)) - 1];
+}
+
+/**
+ * The games of a text: OGN, or anything else that `awale replay` reads.
+ * @param {string} text
+ * @param {{ rules?: string, limit?: number }} [options] The rules of a game that names none, and
+ *   the most games to read.
+ * @returns {(GameRecord | RecordFault)[]}
+ */
+export function readRecords(text, { rules = "awale", limit = Infinity } = {}) {
+  if (!(limit >= 0)) throw new RangeError(`limit must be a number from 0 up, not ${limit}`);
+  return JSON.parse(rawReadRecords(requireString("text", text), requireString("rules", rules), Math.min(limit, MAX_COUNT)));
 }
 
 /** A game with its history. A move is a pit's letter: `A` to `F` for South, `a` to `f` for North. */
@@ -176,6 +214,15 @@ export class Game {
     return rawGame(this).undo();
   }
 
+  /**
+   * The game as OGN, which `awale replay` and Auale read.
+   * @param {{ south?: string, north?: string, date?: string }} [tags] A date is as in `2025.12.31`.
+   * @returns {string}
+   */
+  record({ south = "?", north = "?", date = "?" } = {}) {
+    return rawWriteRecord(rawGame(this), requireString("south", south), requireString("north", north), requireString("date", date));
+  }
+
   /** Releases its memory now. A loop over many games should, as the collector waits for a pause. */
   free() {
     rawGames.get(this)?.free();
@@ -188,14 +235,19 @@ export class Agent {
   #raw;
 
   /** @param {AgentOptions} [options] */
-  constructor({ model = decodeBase85(MODEL_BASE85), seed = Math.random() * 2 ** 32 } = {}) {
+  constructor({ model = decodeBase64(MODEL_BASE64), seed = Math.random() * 2 ** 32 } = {}) {
     if (!ArrayBuffer.isView(model)) throw new TypeError("model must be a Uint8Array");
     this.#raw = new RawAgent(model, seed);
   }
 
-  /** @returns {string} The rules that it was trained under. */
+  /** @returns {string} The rules that it was exported for. */
   get rules() {
     return this.#raw.rules();
+  }
+
+  /** @returns {number | undefined} The level that it was exported at, if any. */
+  get level() {
+    return EXPORTED_LEVEL;
   }
 
   /**
@@ -210,13 +262,14 @@ export class Agent {
   }
 
   /**
-   * The move to play. Throws if the game is over.
+   * The move to play: at the agent's `level`, unless a level, a time or a count of simulations is
+   * given. Throws if the game is over.
    * @param {Game} game
    * @param {Limits} [limits]
    * @returns {string}
    */
   bestMove(game, limits = {}) {
-    const resolved = resolveLimits(limits);
+    const resolved = resolveLimits(limits, this.level);
     if (game.legalMoves().length === 1) resolved.simulations = 0;
     return this.#search(game, resolved).move;
   }
@@ -231,6 +284,7 @@ export class Agent {
     const { ms, simulations } = resolveLimits(limits);
     const { legal, mover } = game.state;
     const share = { ms: ms / legal.length, simulations: Math.ceil(simulations / legal.length) };
+    const hasForecast = this.evaluate(game).lead !== null;
     const ranked = [...legal].map((move) => {
       game.play(move);
       const { winner, stores } = game.state;
@@ -242,7 +296,9 @@ export class Agent {
       // Of two wins the surer and sooner comes first, and of two losses the later.
       const urgency = (Number(proven) + Number(!reply)) * (chance - 0.5);
       const lead = reply ? -(reply.lead ?? 0) : (stores.south - stores.north) * (mover === "south" ? 1 : -1);
-      return { prospect: { move, chance, proven }, rank: chance + urgency, lead };
+      const draw = proven ? Number(chance === 0.5) : (reply.draw ?? 0);
+      const forecast = hasForecast ? { draw, lead } : { draw: null, lead: null };
+      return { prospect: { move, chance, proven, ...forecast }, rank: chance + urgency, lead };
     });
     return ranked.sort((a, b) => b.rank - a.rank || b.lead - a.lead).map(({ prospect }) => prospect);
   }
@@ -255,7 +311,7 @@ export class Agent {
   /**
    * @param {Game} game
    * @param {ReturnType<typeof resolveLimits>} limits
-   * @returns {{ move: string, value: number, lead: number | null, proof: string | null, simulations: number }}
+   * @returns {{ move: string, value: number, proof: string | null, simulations: number } & Pick<Prospect, "draw" | "lead">}
    */
   #search(game, { ms, simulations, temperature }) {
     const deadline = performance.now() + ms;
@@ -268,7 +324,7 @@ export class Agent {
       const wanted = Math.min(left, SIMULATIONS_PER_POLL);
       const decision = search(wanted);
       // A proven root takes no more simulations, but plays for seeds by how many were asked for.
-      if (decision.proof && wanted < simulations) return search(Math.min(simulations, 2 ** 30));
+      if (decision.proof && wanted < simulations) return search(Math.min(simulations, MAX_COUNT));
       left -= wanted;
       if (left === 0 || decision.simulations < wanted || performance.now() >= deadline) {
         return decision;

@@ -1,6 +1,6 @@
 // @generated from the module's JSDoc by crates/awale-web/build-types
 /**
- * The shortest name of a rule set, and the value of each of its options.
+ * A rule set as `State` names it, and the value of each of its options.
  * @param {string} rules A preset with any changes, as in `awale:max_capture_pits=5`.
  * @returns {{ name: string, options: Record<string, string> }}
  */
@@ -14,6 +14,17 @@ export function describeRules(rules: string): {
  * @returns {Readonly<Level>}
  */
 export function describeLevel(level: number | string): Readonly<Level>;
+/**
+ * The games of a text: OGN, or anything else that `awale replay` reads.
+ * @param {string} text
+ * @param {{ rules?: string, limit?: number }} [options] The rules of a game that names none, and
+ *   the most games to read.
+ * @returns {(GameRecord | RecordFault)[]}
+ */
+export function readRecords(text: string, { rules, limit }?: {
+    rules?: string;
+    limit?: number;
+}): (GameRecord | RecordFault)[];
 /**
  * The ten levels, from the weakest up.
  * @type {ReadonlyArray<Readonly<Level>>}
@@ -39,6 +50,16 @@ export class Game {
     play(moves: string): void;
     /** @returns {boolean} Whether there was a move to take back. */
     undo(): boolean;
+    /**
+     * The game as OGN, which `awale replay` and Auale read.
+     * @param {{ south?: string, north?: string, date?: string }} [tags] A date is as in `2025.12.31`.
+     * @returns {string}
+     */
+    record({ south, north, date }?: {
+        south?: string;
+        north?: string;
+        date?: string;
+    }): string;
     /** Releases its memory now. A loop over many games should, as the collector waits for a pause. */
     free(): void;
 }
@@ -46,8 +67,10 @@ export class Game {
 export class Agent {
     /** @param {AgentOptions} [options] */
     constructor({ model, seed }?: AgentOptions);
-    /** @returns {string} The rules that it was trained under. */
+    /** @returns {string} The rules that it was exported for. */
     get rules(): string;
+    /** @returns {number | undefined} The level that it was exported at, if any. */
+    get level(): number | undefined;
     /**
      * The network's own view, without search.
      * @param {Game} game
@@ -62,7 +85,8 @@ export class Agent {
         lead: number | null;
     };
     /**
-     * The move to play. Throws if the game is over.
+     * The move to play: at the agent's `level`, unless a level, a time or a count of simulations is
+     * given. Throws if the game is over.
      * @param {Game} game
      * @param {Limits} [limits]
      * @returns {string}
@@ -82,7 +106,7 @@ export class Agent {
 export type Side = "south" | "north";
 export type State = {
     /**
-     * The rules in force, by their shortest name.
+     * The rules in force: the preset that was named, with any changes.
      */
     rules: string;
     /**
@@ -180,6 +204,31 @@ export type Prospect = {
      * Whether that is certain with best play.
      */
     proven: boolean;
+    /**
+     * The chance of a draw. A model of format 1 has none.
+     */
+    draw: number | null;
+    /**
+     * The mover's expected final lead in seeds. Nor has it this.
+     */
+    lead: number | null;
+};
+/**
+ * A game that was read from a text. Its names and result are those of its tags.
+ */
+export type GameRecord = Pick<State, "rules" | "start" | "moves"> & Record<Side | "result", string | null> & {
+    warnings: string[];
+};
+/**
+ * A game that could not be read.
+ */
+export type RecordFault = {
+    fault: "illegal" | "variant" | "cutOff" | "notation";
+    /**
+     * From 1.
+     */
+    line: number;
+    message: string;
 };
 export type AgentOptions = {
     /**
