@@ -127,6 +127,26 @@ export function texts(page, selector) {
 
 export const says = (page, id, text) => until(() => texts(page, `#${id}`), ([shown]) => shown?.includes(text));
 export const click = (page, name) => page.locator(`::-p-aria([name="${name}"][role="button"])`).click();
+export const valueOf = (page, id) => page.$eval(`#${id}`, ({ value }) => value);
+export const focused = (page) => page.evaluate(() => document.activeElement.id);
+
+/** Clicks without scrolling or moving the focus, in any language. */
+export const press = (page, id) => page.$eval(`#${id}`, (button) => button.click());
+
+/** Goes through the history, and waits until the page has followed. */
+export function travel(page, steps) {
+  return page.evaluate((steps) => new Promise((resolve) => {
+    addEventListener("popstate", () => resolve(), { once: true });
+    history.go(steps);
+  }), steps);
+}
+
+/** Gives a text to the dialog that opens records. */
+export async function openRecord(page, text) {
+  if (!(await page.$("dialog[open]"))) await press(page, "open-record");
+  await page.$eval("#pasted", (field, value) => void Object.assign(field, { value }), text);
+  await page.click("#read-record");
+}
 
 /** Clicks a pit, once it can be played. */
 export async function sow(page, letter) {

@@ -23,6 +23,18 @@ function isFork(game) {
   return threatened.size >= 2 && game.legalMoves().every((reply) => after(game, reply, canCapture));
 }
 
+/** Whether `side` can force, within `plies`, the end that it wants: South a win, and North anything else. */
+function forces(game, side, plies) {
+  const { winner, mover, legal, stores } = game.state;
+  if (winner || stores.north >= 24) return (winner === "south") === (side === "south");
+  return plies > 0 && [...legal][mover === side ? "some" : "every"]((move) => after(game, move, () => forces(game, side, plies - 1)));
+}
+
+/** With best play. It searches deeper until one side has a proof. */
+function southWins(game, plies = 0) {
+  return forces(game, "south", plies) || (!forces(game, "north", plies) && southWins(game, plies + 2));
+}
+
 /** Each goal is given the game after every ply of a line. */
 const GOALS = {
   sowing: ([{ lastTurn }]) => lastTurn.sown.at(-1) === pit("b"),
@@ -79,7 +91,29 @@ test("the krou captures unless it is defended", () => {
   for (const line of ["Cf", "Ef"]) assert.equal(gameAfter(fen, line).lastTurn.captured[0], pit("C"));
 });
 
-test("every wrong move has its cost", () => {
+test("the trap alone wins", () => {
+  const { fen, lines: [line] } = LESSONS.find(({ id }) => id === "trap");
+  for (let ply = 0; ply < line.length; ply += 2) {
+    const game = gameAfter(fen, line.slice(0, ply));
+    assert.deepEqual(game.legalMoves().filter((move) => after(game, move, southWins)), [line[ply]]);
+  }
+});
+
+/** What each remark claims, of the game after the wrong move and any reply. `right` is the right move's turn. */
+const CLAIMS = {
+  lastSeed: ({ lastTurn }, facts) => lastTurn.sown.at(-1) === pit(facts.pit),
+  noLap: ({ lastTurn }, { seeds }) => lastTurn.sown.length === seeds && seeds < 12,
+  ownRow: (game, facts) => CLAIMS.lastSeed(game, facts) && /[A-F]/.test(facts.pit),
+  wrongCount: (game, facts) => CLAIMS.lastSeed(game, facts) && game.state.pits[pit(facts.pit)] === facts.seeds && ![2, 3].includes(facts.seeds),
+  shortChain: ({ lastTurn }, facts, right) => lastTurn.captured[0] === pit(facts.pit) && lastTurn.gain === facts.seeds && right.gain > facts.seeds,
+  krou: ({ lastTurn }, { seeds }) => lastTurn.sown.length >= 12 && lastTurn.gain === seeds,
+  noFork: (game) => !canCapture(game),
+  escape: (game) => !southWins(game),
+  given: ({ lastTurn }, { seeds }) => given(lastTurn) === seeds,
+  pile: (game) => game.legalMoves().every((reply) => after(game, reply, () => turns(game).every((turn) => given(turn) > 0))),
+};
+
+test("every wrong move has its cost, and what is said of it is true", () => {
   const costs = {};
   for (const { id, fen, lines } of LESSONS) {
     for (let ply = 0; ply < lines[0].length; ply += 2) {
@@ -89,10 +123,8 @@ test("every wrong move has its cost", () => {
         const { kind, ...facts } = costOfMistake(id, game, move, right);
         assert.equal(game.state.moves, before);
         for (const [, slot] of STRINGS.en[`cost.${kind}`].matchAll(/\{(\w+)\}/g)) assert.ok(slot === "move" || facts[slot], slot);
-        if (["noFork", "escape", "noTrap"].includes(kind)) {
-          assert.equal(canCapture(gameAfter(fen, before + move + facts.reply)), kind === "noTrap");
-          assert.ok(gameAfter(fen, before + move).legalMoves().length > 1);
-        }
+        const rightTurn = after(game, right, ({ lastTurn }) => lastTurn);
+        assert.ok(CLAIMS[kind](gameAfter(fen, before + move + (facts.reply ?? "")), facts, rightTurn), `${id}: ${before}${move} ${kind}`);
         (costs[id] ??= []).push([before + move, kind, ...Object.values(facts)].join(" "));
       }
     }
@@ -100,15 +132,15 @@ test("every wrong move has its cost", () => {
   assert.deepEqual(costs, {
     sowing: ["A lastSeed E", "B lastSeed F", "C lastSeed a", "E lastSeed c", "F lastSeed d"],
     skipping: ["A noLap 2", "D noLap 11", "E noLap 1"],
-    capture: ["A capture 2", "B capture 2", "C capture 2", "D capture 2", "F capture 2"],
-    chain: ["A capture 10", "B capture 10", "C capture 8", "E capture 5"],
+    capture: ["A ownRow D", "B ownRow D", "C wrongCount b 6", "D ownRow E", "F wrongCount b 6"],
+    chain: ["A ownRow C", "B ownRow C", "C shortChain a 2", "E shortChain b 5"],
     feeding: ["F given 5"],
-    majority: ["A win 3", "C win 1", "D win 3"],
-    noMoves: ["A win 5"],
-    krou: ["A capture 6"],
+    majority: ["A ownRow B", "C shortChain a 2", "D ownRow F"],
+    noMoves: ["A ownRow D"],
+    krou: ["A ownRow B"],
     krouDefence: ["C krou f 5", "E krou f 6"],
-    fork: ["C noFork d", "E noFork d", "F noFork a", "AaB capture 2", "AaC capture 2", "AaD capture 2", "AaF capture 2"],
-    trap: ["D noTrap a", "E escape a", "AfD noTrap b", "AfEaA win 2", "AfEaC win 2", "AfEaF win 2"],
+    fork: ["C noFork d", "E noFork d", "F noFork a", "AaB ownRow C", "AaC wrongCount a 1", "AaD ownRow E", "AaF wrongCount c 5"],
+    trap: ["E escape f", "F escape a", "DfF escape a", "DfEaA ownRow B"],
     slowPlay: ["B given 2", "D pile", "EcB given 2", "EcF given 1", "EcDdB given 2", "EcDdF given 1"],
   });
 });

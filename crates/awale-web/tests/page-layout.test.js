@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 
 import { LESSONS } from "../../awale-export/web/page/lessons.js";
 import { STRINGS } from "../../awale-export/web/page/strings.js";
-import { follow, pageTest, says, sow } from "./browsers.js";
+import { focused, follow, openRecord, pageTest, press, says, sow } from "./browsers.js";
+import { nativeAnswers } from "./support.js";
 
 const PHONES = [[320, 568], [375, 667], [390, 844]];
 const PHONES_ON_THEIR_SIDE = [[568, 320], [740, 360], [932, 430]];
@@ -56,8 +57,6 @@ function outOfView() {
   });
 }
 
-const press = (page, id) => page.$eval(`#${id}`, (button) => button.click());
-
 for (const language of Object.keys(STRINGS)) {
   pageTest(`every label can be read at every width, in ${language}`, { language }, async (page) => {
     async function check(view) {
@@ -72,11 +71,15 @@ for (const language of Object.keys(STRINGS)) {
     await follow(page, "rules=awale:over_limit=none&fen=3-0-0-4-0-0-1-2-0-0-0-0-19-19-S&side=north&moves=D");
     await page.select("#side", "south");
     await check("a finished game");
-    for (const opener of ["open-rules", "share"]) {
+    for (const opener of ["open-rules", "share", "open-record"]) {
       await press(page, opener);
       await check(opener);
       await page.keyboard.press("Escape");
     }
+    await openRecord(page, "FfB\nAa\nAA");
+    await press(page, "step-on");
+    await says(page, "note", "%");
+    await check("a record");
     await follow(page, "lesson=slowPlay");
     await check("a lesson");
   });
@@ -107,9 +110,46 @@ pageTest("the task stays in view after a reload, a change of language and a mist
   assert.deepEqual(await page.evaluate(outOfView), []);
   await page.select("#language", "en");
   await follow(page, "lesson=trap");
-  await sow(page, "D");
+  await sow(page, "F");
   await says(page, "note", "Try again");
   assert.deepEqual(await page.evaluate(outOfView), []);
+});
+
+const narrow = { viewport: { width: 360, height: 640 } };
+pageTest("the rules dialog's buttons never cover the menu with the focus", narrow, async (page) => {
+  await press(page, "open-rules");
+  for (let tabs = 0; (await focused(page)) !== "apply-rules"; tabs++) {
+    const gap = await page.$eval("#rules-dialog .actions", (bar) => {
+      return bar.contains(document.activeElement) ? 0 : bar.getBoundingClientRect().top - document.activeElement.getBoundingClientRect().bottom;
+    });
+    assert.ok(gap >= 0 && tabs < 20, `${gap} px after ${tabs} tabs`);
+    await page.keyboard.press("Tab");
+  }
+});
+
+pageTest("each mode keeps its focus and its scroll", { ...narrow, hash: "#lesson=slowPlay" }, async (page) => {
+  const place = async () => [await focused(page), await page.evaluate(() => scrollY)];
+  await page.focus("#next-lesson");
+  await page.keyboard.press("Enter");
+  assert.deepEqual(await place(), ["mode-play", 0]);
+  await page.focus("#open-rules");
+  const left = await place();
+  assert.ok(left[1] > 0);
+  await press(page, "mode-learn");
+  assert.deepEqual([await focused(page), await page.evaluate(outOfView)], ["next-lesson", []]);
+  await press(page, "mode-play");
+  assert.deepEqual(await place(), left);
+});
+
+const { start, moves, rules } = nativeAnswers("games.json").find((game) => game.moves.length > 80);
+const longGame = { ...narrow, hash: `#rules=${rules}&fen=${start}&moves=${moves}` };
+pageTest("a phone shows whole lines of moves, and pit letters that can be read", longGame, async (page) => {
+  const { scrolled, sliced } = await page.$eval("#moves", (list) => {
+    const sliced = [...list.querySelectorAll("li:not(.sweep)")].filter(({ offsetTop, offsetHeight }) => offsetTop < list.scrollTop && offsetTop + offsetHeight > list.scrollTop);
+    return { scrolled: list.scrollTop > 0, sliced: sliced.map(({ textContent }) => textContent) };
+  });
+  assert.deepEqual([scrolled, sliced], [true, []]);
+  assert.ok((await page.$eval(".letter", (letter) => parseFloat(getComputedStyle(letter).fontSize))) >= 13);
 });
 
 const phone = { language: "sw-TZ", viewport: { width: 320, height: 640, hasTouch: true, isMobile: true } };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 
 import { LESSONS } from "../../awale-export/web/page/lessons.js";
 import { STRINGS } from "../../awale-export/web/page/strings.js";
-import { click, follow, linked, pageTest, says, sow, texts, until } from "./browsers.js";
+import { click, follow, linked, pageTest, plies, says, sow, texts, travel, until } from "./browsers.js";
 
 const words = (id, part) => STRINGS.en[`lesson.${id}.${part}`];
 
@@ -35,11 +35,34 @@ pageTest("a lesson keeps its task in sight, and its progress", {}, async (page) 
   await click(page, "The trap");
   await page.keyboard.press("b");
   await says(page, "note", `Pit B is empty. ${task}`);
-  await page.keyboard.press("a");
+  await page.keyboard.press("d");
   await says(page, "note", `sowed f. ${task}`);
-  await click(page, "Learn");
-  await click(page, "Show me");
+  for (const name of ["Learn", "Play", "Learn", "Show me"]) await click(page, name);
   await says(page, "note", `Try pit E. ${task}`);
+  await sow(page, "E");
+  await page.reload();
+  for (const [keys, move] of [["h", "F"], ["uh", "E"], ["uuh", "D"]]) {
+    await page.keyboard.type(keys);
+    await says(page, "note", `Try pit ${move}`);
+  }
+});
+
+pageTest("a right move counts before it is acted out", { hash: "#lesson=krouDefence" }, async (page) => {
+  await page.evaluate(() => [".pit.legal", "#next-lesson"].forEach((selector) => document.querySelector(selector).click()));
+  assert.deepEqual(await texts(page, "#lessons .solved, #headline"), ["The fork", "Krou defence"]);
+});
+
+pageTest("Back goes between Play and Learn, and takes no move back", {}, async (page) => {
+  await click(page, "Learn");
+  await travel(page, -1);
+  await says(page, "headline", "Your move");
+  for (const name of ["Learn", "Play"]) await click(page, name);
+  await sow(page, "F");
+  await plies(page, 2);
+  await travel(page, -1);
+  await says(page, "headline", "Sowing");
+  await travel(page, -1);
+  await plies(page, 2);
 });
 
 pageTest("a reload keeps the lesson, and the game behind it", { hash: "#level=club&moves=Ff" }, async (page) => {
@@ -54,7 +77,8 @@ pageTest("a reload keeps the lesson, and the game behind it", { hash: "#level=cl
 pageTest("a wrong move is answered on the board, costed and taken back", { hash: "#lesson=krouDefence" }, async (page) => {
   const cases = [
     ["krouDefence", "E", "sows the krou in f and captures 6 seeds", "f"],
-    ["trap", "E", "sows a and escapes. That costs you the capture that wins the game", "a"],
+    ["trap", "E", "sows f, and you can no longer force a win", "f"],
+    ["capture", "F", "leaves 6 seeds in b, and only 2 or 3 are captured", "F"],
   ];
   for (const [id, move, cost, reply] of cases) {
     await follow(page, `lesson=${id}`);

@@ -1,15 +1,14 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { test } from "node:test";
 
-import { NAME, address, assertBoardIsRight, click, follow, hosted, linked, pageTest, plies, says, sow, texts, until } from "./browsers.js";
-import { awale, engine, scratch } from "./support.js";
+import { NAME, address, assertBoardIsRight, click, focused, follow, hosted, linked, pageTest, plies, says, sow, texts, travel, until, valueOf } from "./browsers.js";
+import { awale, engine, exported, scratch } from "./support.js";
 
 /** South's D captures 5 seeds and ends the game, and South then sweeps 5. */
 const SLAM = "3-0-0-4-0-0-1-2-0-0-0-0-19-19-S";
 const NORTH_TO_MOVE = "1-0-0-0-0-14-2-1-1-0-3-0-13-13-N";
-
-const valueOf = (page, id) => page.$eval(`#${id}`, ({ value }) => value);
 
 /** Replays the page's record, which must be word for word the one that the native code writes. */
 async function replayOfRecord(page) {
@@ -23,8 +22,13 @@ async function replayOfRecord(page) {
   return { record, tags, game: { rules, moves, fen } };
 }
 
+const shipped = exported("builtin", "web", "shipped.html");
+
+test("the page of a shipped model is within its budget", () => {
+  assert.ok(statSync(new URL(shipped)).size < 2_000_000);
+});
+
 pageTest("a whole game, its reason and its record", { hash: "#rules=awale:seeds_per_pit=2&level=full" }, async (page) => {
-  assert.ok(statSync(new URL(address)).size < 2_000_000);
   let native;
   for (;;) {
     await until(() => texts(page, ".legal, #story[data-tone=result]"), (found) => found.length > 0);
@@ -50,20 +54,22 @@ function spyOnWorkers() {
   };
 }
 
-pageTest("one worker plays the level chosen, of ten", { prepare: spyOnWorkers }, async (page) => {
+pageTest("one worker plays the level chosen, of ten and a timed one", { prepare: spyOnWorkers }, async (page) => {
   const offered = await page.$$eval("#level option", (options) => options.map(({ value }) => value));
-  assert.deepEqual(offered.map((id) => engine.describeLevel(id)), engine.LEVELS);
-  for (const [turn, id] of ["9", "expert"].entries()) {
+  assert.deepEqual(offered.slice(0, -1).map((id) => engine.describeLevel(id)), engine.LEVELS);
+  for (const [turn, id] of ["9", "expert", offered.at(-1)].entries()) {
     await page.select("#level", id);
     await sow(page, (await texts(page, ".legal .letter"))[0]);
     await plies(page, 2 * turn + 2);
     assert.equal((await linked(page)).level, id);
   }
   const [limits, workers] = await page.evaluate(() => [window.asked.map(({ limits }) => limits), new Set(window.asked.map(({ worker }) => worker)).size]);
-  assert.deepEqual([limits, workers], [[{ level: 9 }, { level: engine.describeLevel("expert").level }], 1]);
+  assert.deepEqual([limits, workers], [[{ level: 9 }, { level: engine.describeLevel("expert").level }, { ms: 2000 }], 1]);
+  await page.reload();
+  assert.equal(await valueOf(page, "level"), "timed");
 });
 
-pageTest("a key typed in a menu is the menu's, and a setting outlasts a reload", {}, async (page) => {
+pageTest("a key typed in a menu before a pick is the menu's, and a setting outlasts a reload", {}, async (page) => {
   await page.focus("#level");
   await page.keyboard.press("c");
   await until(() => linked(page), ({ level }) => level === "club");
@@ -79,9 +85,37 @@ pageTest("a key typed in a menu is the menu's, and a setting outlasts a reload",
   }
 });
 
+pageTest("after a pick in a menu, the sowing keys sow", {}, async (page) => {
+  for (const [turn, [menu, picked]] of [["level", "3"], ["language", "sw"]].entries()) {
+    await page.focus(`#${menu}`);
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("ef"[turn]);
+    await until(() => linked(page), ({ moves }) => moves.length === 2 * turn + 2);
+    await until(() => texts(page, ".legal"), (legal) => legal.length > 0);
+    assert.equal(await valueOf(page, menu), picked);
+  }
+});
+
+pageTest("the side menu plays no move of the player's", {}, async (page) => {
+  await page.focus("#side");
+  await page.keyboard.press("ArrowDown");
+  await plies(page, 1);
+  await page.keyboard.press("ArrowUp");
+  await plies(page, 0);
+  await page.keyboard.press("a");
+  await plies(page, 2);
+  await page.keyboard.press("ArrowDown");
+  await says(page, "settings-notice", "in the next game");
+  assert.deepEqual([(await linked(page)).side, await texts(page, "#headline")], ["south", ["Your move"]]);
+  await click(page, "Swap sides now");
+  await plies(page, 3);
+  assert.deepEqual([(await linked(page)).side, await texts(page, "#settings-notice"), await focused(page)], ["north", [], "hint"]);
+});
+
 pageTest("the keyboard, hints and undo", {}, async (page) => {
   await page.keyboard.press("h");
   await says(page, "note", "looks best");
+  assert.match((await texts(page, "#note"))[0], /Chance of a draw: \d+%\. Expected final score: \d+\.\d seeds (ahead|behind)/);
   assert.equal((await texts(page, '.pit[aria-label*="chances"][aria-label$="%"]')).length, 6);
   await page.keyboard.press("3");
   await plies(page, 2);
@@ -128,7 +162,7 @@ pageTest("undo in the middle of an animation and a search", animated, async (pag
 pageTest("the rules menu has every option, and the panel says which are in force", {}, async (page) => {
   assert.deepEqual(await texts(page, "#rules-in-force"), []);
   await page.click("#open-rules");
-  await says(page, "rules-comparison", "was trained on these rules");
+  await says(page, "rules-comparison", "are the agent’s own rules");
   const names = await page.$$eval("#options select", (menus) => menus.map(({ name }) => name));
   assert.deepEqual(names.sort(), Object.keys(engine.describeRules("awale").options).sort());
   await click(page, "Abapa");
@@ -143,9 +177,34 @@ pageTest("the rules menu has every option, and the panel says which are in force
   assert.deepEqual((await replayOfRecord(page)).game, { rules: "abapa:seeds_per_pit=8", moves, fen });
 });
 
+pageTest("rules keep the preset that was named", { hash: "#rules=abapa:grand_slam=capture" }, async (page) => {
+  const shown = async () => [(await linked(page)).rules, ...(await texts(page, "#open-rules"))];
+  assert.deepEqual(await shown(), ["abapa:grand_slam=capture", "Abapa, changed"]);
+  await page.click("#open-rules");
+  // On the way, they equal another preset.
+  for (const limit of ["4", "3"]) await page.select("[name=max_capture_pits]", limit);
+  assert.deepEqual(await texts(page, '#presets [aria-pressed="true"]'), ["Abapa"]);
+  await click(page, "Start a new game");
+  await page.reload();
+  assert.deepEqual(await shown(), ["abapa:max_capture_pits=3,grand_slam=capture", "Abapa, changed"]);
+});
+
+pageTest("an export starts with its rules and level, unless a link has others", { at: shipped }, async (page) => {
+  await page.select("#level", "expert");
+  const at = exported("builtin:level=3", "web", "level.html", "--rules", "abapa:max_capture_pits=3");
+  await page.goto(at);
+  await sow(page, "F");
+  await plies(page, 2);
+  const { rules, level } = await linked(page);
+  assert.deepEqual([rules, level, await texts(page, "#rules-notice")], ["abapa:max_capture_pits=3", "3", []]);
+  await follow(page, "level=club");
+  assert.equal(await valueOf(page, "level"), "club");
+});
+
 pageTest("a finished game keeps its result, side and level", { hash: `#fen=${SLAM}&side=north&moves=D` }, async (page) => {
   await page.select("#side", "south");
   await page.select("#level", "full");
+  await page.reload();
   await says(page, "settings-notice", "next game");
   await says(page, "headline", "Your opponent wins, 29–19");
   const { side, level } = await linked(page);
@@ -178,8 +237,8 @@ pageTest("a link's position is played, kept, undone and recorded", { hash: `#fen
   await plies(page, 0);
   await click(page, "New game");
   await until(() => linked(page), ({ fen }) => !fen);
-  await page.evaluate(() => history.back());
-  await until(() => linked(page), ({ fen }) => fen === NORTH_TO_MOVE);
+  await travel(page, -1);
+  assert.equal((await linked(page)).fen, NORTH_TO_MOVE);
 
   await follow(page, `fen=${NORTH_TO_MOVE}&side=south`);
   await plies(page, 1);
@@ -212,6 +271,17 @@ pageTest("a link is read as people write and paste it", {}, async (page) => {
   }
 });
 
+pageTest("a bad link's reason is in the page's language", { language: "sw" }, async (page) => {
+  const reasons = new Set();
+  for (const hash of ["rules=chess", "fen=1-2-3", "moves=AA", "level=11", "side=west", `moves=${"A".repeat(20_000)}`]) {
+    await follow(page, hash);
+    const [said] = await says(page, "note", "hakina mchezo halali");
+    assert.doesNotMatch(said, /\b(the|is|be|of|position)\b|undefined/);
+    reasons.add(said);
+  }
+  assert.equal(reasons.size, 6);
+});
+
 const sharing = { hash: "#rules=abapa&side=north&level=expert&moves=FfB" };
 pageTest("a link holds the game, and Back returns to it", sharing, async (page) => {
   await assertBoardIsRight(page);
@@ -228,7 +298,9 @@ pageTest("a link holds the game, and Back returns to it", sharing, async (page) 
   await click(page, "Close");
   await click(page, "New game");
   await plies(page, 1);
-  await page.evaluate(() => history.back());
+  await click(page, "Share");
+  await travel(page, -1);
+  assert.deepEqual(await texts(page, "dialog"), []);
   await says(page, "moves", "F f");
   assert.equal((await linked(page)).moves, "FfB");
 });

@@ -1,6 +1,7 @@
 // The board on the screen. It draws what the engine reports, and knows no rule.
 
 /** @import { Game, Prospect, Side, Turn } from "../module/awale.js" */
+import { percent } from "./commentary.js";
 import { make, motionIsReduced, pause, setEnabled } from "./dom.js";
 import { inEveryLanguage, seedCount, t } from "./language.js";
 import { Heap, redistribute } from "./seeds.js";
@@ -37,10 +38,11 @@ export class Board {
   #near = makeStore("near");
   #far = makeStore("far");
   #hand = new Heap("hand", 9);
-  /** @type {Side} */
+  /** @type {Side | null} */
   #seat = "south";
   /** @type {Game | null} The game, while the player may move in it. */
   #awaited = null;
+  #work = new AbortController();
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -62,10 +64,17 @@ export class Board {
     inEveryLanguage(() => this.#label());
   }
 
+  /** Stops whatever animation or search was under way, and gives the signal for the next. */
+  interrupt() {
+    this.#work.abort();
+    this.#work = new AbortController();
+    return this.#work.signal;
+  }
+
   /**
    * Draws a game from the seat of the player.
    * @param {Game} game
-   * @param {Side} seat
+   * @param {Side | null} seat An onlooker has none, and sees South's row near.
    * @param {boolean} playable Whether the player may move now.
    */
   show(game, seat, playable) {
@@ -132,34 +141,37 @@ export class Board {
     this.onChoose(letter.textContent ?? "");
   }
 
-  /** @param {string} move */
-  recommend(move) {
-    this.#pit(PIT_LETTERS.indexOf(move)).button.classList.add("best");
+  /**
+   * @param {string} move
+   * @param {"best" | "played"} mark
+   */
+  mark(move, mark) {
+    this.#pit(PIT_LETTERS.indexOf(move)).button.classList.add(mark);
   }
 
   /** @param {Prospect[]} prospects Best first. */
   showChances(prospects) {
     for (const prospect of prospects) {
-      this.#pit(PIT_LETTERS.indexOf(prospect.move)).chance.textContent = `${percent(prospect)}%`;
+      this.#pit(PIT_LETTERS.indexOf(prospect.move)).chance.textContent = percent(prospect);
     }
     this.#unmark("best");
-    this.recommend(prospects[0].move);
+    this.mark(prospects[0].move, "best");
     this.#label();
   }
 
   /** @param {number} pit As the engine numbers it. */
   #pit(pit) {
-    return this.#places[this.#seat === "south" ? pit : (pit + ROW) % PIT_LETTERS.length];
+    return this.#places[this.#seat === "north" ? (pit + ROW) % PIT_LETTERS.length : pit];
   }
 
   /** @param {Side} side */
   #store(side) {
-    return side === this.#seat ? this.#near : this.#far;
+    return side === (this.#seat ?? "south") ? this.#near : this.#far;
   }
 
   #clear() {
     this.#awaited = null;
-    this.#unmark("legal", "origin", "target", "doomed", "best", "refused", "winner");
+    this.#unmark("legal", "origin", "target", "doomed", "best", "played", "refused", "winner");
     for (const { chance } of this.#places) chance.textContent = "";
   }
 
@@ -214,25 +226,17 @@ export class Board {
   }
 
   #label() {
+    const [near, far] = this.#seat ? ["you", "agent"] : ["south", "north"];
     this.#places.forEach(({ button, heap, letter, chance }, place) => {
       const values = { letter: letter.textContent ?? "", seeds: seedCount(heap.seeds.length) };
       const hint = chance.textContent ? t("pit.chance", { chance: chance.textContent }) : "";
-      button.setAttribute("aria-label", t(place < ROW ? "pit.near" : "pit.far", values) + hint);
+      button.setAttribute("aria-label", t(`pit.${place < ROW ? near : far}`, values) + hint);
       setEnabled(button, button.classList.contains("legal"));
     });
-    for (const [place, store] of Object.entries({ near: this.#near, far: this.#far })) {
+    for (const [owner, store] of Object.entries({ [near]: this.#near, [far]: this.#far })) {
       const seeds = seedCount(store.heap.seeds.length);
-      store.owner.textContent = t(`owner.${place}`);
-      store.element.setAttribute("aria-label", t(`store.${place}`, { seeds }));
+      store.owner.textContent = t(`owner.${owner}`);
+      store.element.setAttribute("aria-label", t(`store.${owner}`, { seeds }));
     }
   }
-}
-
-/**
- * A chance in percent. Only a proof shows as 0 or 100.
- * @param {Prospect} prospect
- */
-export function percent({ chance, proven }) {
-  const rounded = Math.round(100 * chance);
-  return proven ? rounded : Math.min(99, Math.max(1, rounded));
 }

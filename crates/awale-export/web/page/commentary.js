@@ -1,9 +1,9 @@
 // The words above and below the board. They are kept as functions, to be said again in another
 // language.
 
-/** @import { Game, Side, State } from "../module/awale.js" */
+/** @import { Game, Prospect, Side, State } from "../module/awale.js" */
 import { describeRules } from "../module/awale.js";
-import { byId } from "./dom.js";
+import { byId, write } from "./dom.js";
 import { inEveryLanguage, seedCount, t } from "./language.js";
 
 /** @typedef {() => string} Words */
@@ -12,11 +12,7 @@ import { inEveryLanguage, seedCount, t } from "./language.js";
 const spoken = { headline: () => "", detail: () => "", note: () => "" };
 
 function speak() {
-  for (const [id, words] of Object.entries(spoken)) {
-    const [element, text] = [byId(id), words()];
-    // A screen reader repeats whatever is written, changed or not.
-    if (element.textContent !== text) element.textContent = text;
-  }
+  for (const [id, words] of Object.entries(spoken)) write(id, words());
 }
 
 inEveryLanguage(speak);
@@ -45,14 +41,14 @@ export function note(words = () => "", tone = "plain") {
 /**
  * What the last move did.
  * @param {Game} game
- * @param {Side} seat
+ * @param {Side | null} seat An onlooker has none.
  * @returns {Words}
  */
 export function lastMoveWords({ lastTurn: turn, state }, seat) {
   if (!turn) return () => (seat === state.mover && !state.end ? t("opening") : "");
-  const who = turn.side === seat ? "you" : "agent";
+  const who = !seat ? "side" : turn.side === seat ? "you" : "agent";
   const deed = turn.gain > 0 ? "captured" : turn.grandSlam ? "spared" : "sowed";
-  return () => t(`${who}.${deed}`, { move: turn.move, seeds: seedCount(turn.gain) });
+  return () => t(`${who}.${deed}`, { side: t(`owner.${turn.side}`), move: turn.move, seeds: seedCount(turn.gain) });
 }
 
 /**
@@ -66,21 +62,26 @@ export function sweepText({ lastTurn }, seat) {
   return south + north > 0 ? t("sweep", { yours, theirs }) : "";
 }
 
+/** @param {State} state */
+export function finalScore({ stores }) {
+  return [stores.south, stores.north].sort((a, b) => b - a).join("–");
+}
+
 /**
  * Announces who won a finished game, and why it ended.
  * @param {State} state
  * @param {Side} seat
  */
-export function tellResult({ stores, winner, end, mover, rules }, seat) {
+export function tellResult(state, seat) {
+  const { winner, end, mover, rules } = state;
   const verdict = winner === "draw" ? "draw" : winner === seat ? "won" : "lost";
-  const score = [stores.south, stores.north].sort((a, b) => b - a).join("–");
   const reasons = {
     majority: winner === seat ? "you" : "agent",
     no_moves: mover === seat ? "you" : "agent",
     cycle: describeRules(rules).options.cycle,
   };
   const reason = () => (end ? t(`end.${end}.${reasons[end]}`) : "");
-  tell(() => t(`result.${verdict}`, { score }), reason, "result");
+  tell(() => t(`result.${verdict}`, { score: finalScore(state) }), reason, "result");
 }
 
 /**
@@ -95,4 +96,27 @@ export function refusalWords({ pits, mover }, move) {
   let reason = other.some((seeds) => seeds > 0) ? "grandSlam" : "feed";
   if (!own[letters.indexOf(move)]) reason = letters.includes(move) ? "empty" : "notYours";
   return () => t(`refused.${reason}`, { move });
+}
+
+/**
+ * Only a proof shows as 0% or 100%.
+ * @param {Pick<Prospect, "chance" | "proven">} prospect
+ */
+export function percent({ chance, proven }) {
+  const rounded = Math.round(100 * chance);
+  return `${proven ? rounded : Math.min(99, Math.max(1, rounded))}%`;
+}
+
+/**
+ * How the game is expected to end after a move, if the model can say.
+ * @param {Prospect} prospect
+ */
+export function forecastText({ draw, lead, proven }) {
+  if (draw === null || lead === null) return "";
+  return t(lead < 0 ? "forecast.behind" : "forecast.ahead", { draw: percent({ chance: draw, proven }), lead: Math.abs(lead).toFixed(1) });
+}
+
+/** @param {Error} error */
+export function noteFailure({ message }) {
+  note(() => t("agentFailed", { cause: message }), "bad");
 }

@@ -39,6 +39,28 @@ export function setEnabled(button, enabled) {
   button.setAttribute("aria-disabled", String(!enabled));
 }
 
+/**
+ * Leaves an unchanged text alone, as a screen reader repeats whatever is written.
+ * @param {string} id
+ * @param {string} text
+ */
+export function write(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/**
+ * Scrolls no further than it must. Where not all fit, the later ones come first.
+ * @param {string[]} ids
+ */
+export function reveal(...ids) {
+  for (const id of ids) byId(id).scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Record<string, () => void>} handlers By the id of each button. */
+export function onClicks(handlers) {
+  for (const [id, handler] of Object.entries(handlers)) byId(id).addEventListener("click", () => handler());
+}
+
 export function motionIsReduced() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }

@@ -24,6 +24,14 @@ export function seedCount(count) {
 }
 
 /**
+ * The engine's own account of a fault, to follow the page's. It speaks nothing but English.
+ * @param {string} [message]
+ */
+export function engineDetail(message) {
+  return message && language === "en" ? ` (${message})` : "";
+}
+
+/**
  * Calls `redraw` now, and whenever the language changes.
  * @param {() => void} redraw
  */

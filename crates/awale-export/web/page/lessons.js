@@ -1,4 +1,5 @@
 /**
+ * The tests prove its solutions, and every remark on a wrong move, with the engine.
  * @typedef {object} Lesson
  * @property {string} id Its words are `lesson.ID.title`, `.idea`, `.task` and `.done`.
  * @property {string} fen The player is South, and moves first.
@@ -20,6 +21,6 @@ export const LESSONS = [
   { id: "krou", fen: "1-0-0-0-0-14-2-1-1-0-3-0-13-13-S", lines: ["F"] },
   { id: "krouDefence", fen: "2-1-1-0-3-0-1-0-0-0-0-14-13-13-S", lines: ["Af", "Bf"] },
   { id: "fork", fen: "4-0-3-0-4-3-1-0-4-1-2-1-12-13-S", lines: ["AaE"] },
-  { id: "trap", fen: "3-0-0-3-2-0-0-0-0-0-0-2-23-15-S", lines: ["AfEaD"] },
+  { id: "trap", fen: "0-0-0-1-1-1-0-0-0-0-0-1-23-21-S", lines: ["DfEaF"] },
   { id: "slowPlay", fen: "0-6-0-1-1-0-0-0-1-0-0-0-19-20-S", lines: ["EcDdE"] },
 ];

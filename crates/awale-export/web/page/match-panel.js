@@ -1,55 +1,63 @@
 // The controls of a game against the agent.
 
 /** @import { Match } from "./match.js" */
-import { LEVELS, describeLevel } from "../module/awale.js";
 import { sweepText } from "./commentary.js";
-import { byId, find, make, setEnabled } from "./dom.js";
-import { inEveryLanguage } from "./language.js";
-import { levelId, levelTitle } from "./levels.js";
-import { movePairs } from "./record.js";
+import { byId, find, make, onClicks, setEnabled, write } from "./dom.js";
+import { inEveryLanguage, t } from "./language.js";
+import { levelIds, levelTitle } from "./levels.js";
+import { listMoves } from "./moves.js";
 import { compareRules, listChangedRules, openRulesMenu, rulesTitle } from "./rules-menu.js";
-import { setUpSharing } from "./share.js";
+import { openSharing } from "./share.js";
 
 /**
+ * Gives the function that draws them again.
  * @param {Match} match
- * @param {string} trainedRules
+ * @param {string} agentRules
  */
-export function setUpMatchPanel(match, trainedRules) {
+export function setUpMatchPanel(match, agentRules) {
   const [level, side] = ["level", "side"].map((id) => find(id, HTMLSelectElement));
-  level.append(...LEVELS.map((each) => new Option("", levelId(each))));
-  level.addEventListener("change", () => match.change({ level: describeLevel(level.value) }));
-  side.addEventListener("change", () => match.change({ seat: side.value === "north" ? "north" : "south" }));
-  byId("hint").addEventListener("click", () => match.hint());
-  byId("undo").addEventListener("click", () => match.undo());
-  byId("new-game").addEventListener("click", () => match.restart());
-  byId("open-rules").addEventListener("click", () => {
-    openRulesMenu(match.game.state.rules, trainedRules, (rules) => match.restart(rules));
+  level.append(...levelIds().map((id) => new Option("", id)));
+  level.addEventListener("change", () => match.chooseLevel(level.value));
+  side.addEventListener("change", () => match.chooseSeat(side.value === "north" ? "north" : "south"));
+  onClicks({
+    hint: () => match.hint(),
+    undo: () => match.undo(),
+    "new-game": () => match.restart(),
+    share: () => openSharing(match),
+    "open-rules": () => openRulesMenu(match.game.state.rules, agentRules, (rules) => match.restart(rules)),
+    "swap-sides": () => {
+      // The button is about to be hidden, and the focus would go with it.
+      byId("hint").focus();
+      match.swapSides();
+    },
   });
-  setUpSharing(match);
 
-  match.onChange = () => {
-    const { state } = match.game;
-    [level.value, side.value] = [levelId(match.settings.level), match.settings.seat];
-    byId("settings-notice").hidden = !match.settingsWait;
+  function draw() {
+    const { game: { state }, chosen } = match;
+    const choiceWaits = chosen.seat !== match.seat || chosen.level !== match.level;
+    [level.value, side.value] = [chosen.level, chosen.seat];
+    write("settings-notice", choiceWaits ? t(state.end ? "settingsWait" : "sideWaits") : "");
+    byId("swap-sides").hidden = !choiceWaits || state.end !== null;
     setEnabled(byId("hint"), match.awaitsPlayer);
     setEnabled(byId("undo"), match.canUndo);
     byId("new-game").classList.toggle("primary", state.end !== null);
     byId("hint").classList.toggle("primary", state.end === null);
-    byId("open-rules").textContent = rulesTitle(state.rules);
+
     const changedRules = listChangedRules(state.rules);
+    byId("open-rules").textContent = rulesTitle(state.rules);
     byId("rules-list").replaceChildren(...changedRules);
     byId("rules-in-force").hidden = changedRules.length === 0;
+    write("rules-notice", compareRules(state.rules, agentRules).warning);
 
-    const [notice, moves] = [byId("rules-notice"), byId("moves")];
-    notice.textContent = compareRules(state.rules, trainedRules).warning;
-    notice.hidden = !notice.textContent;
-    moves.replaceChildren(...movePairs(state).map((pair) => make("li", "", pair)));
-    const sweep = sweepText(match.game, match.seat);
+    const [moves, sweep] = [byId("moves"), sweepText(match.game, match.seat)];
+    listMoves(moves, state);
     if (sweep) moves.append(make("li", "sweep", sweep));
     moves.scrollTop = moves.scrollHeight;
-  };
+  }
+
   inEveryLanguage(() => {
-    for (const option of level.options) option.text = levelTitle(describeLevel(option.value));
-    match.onChange();
+    for (const option of level.options) option.text = levelTitle(option.value);
+    draw();
   });
+  return draw;
 }

@@ -2,14 +2,12 @@
 /** @import { Board } from "./board.js" */
 /** @import { Setup } from "./link.js" */
 /** @import { Thinker } from "./thinker.js" */
-import { Game, describeLevel } from "../module/awale.js";
-import { percent } from "./board.js";
-import { lastMoveWords, note, refusalWords, tell, tellResult } from "./commentary.js";
+import { Game } from "../module/awale.js";
+import { forecastText, lastMoveWords, note, noteFailure, percent, refusalWords, tell, tellResult } from "./commentary.js";
 import { pause } from "./dom.js";
 import { t } from "./language.js";
-import { DEFAULT_LEVEL, HINT_LIMITS } from "./levels.js";
-import { keepInAddress, linkTo } from "./link.js";
-import { firstMover, hasUsualStart } from "./record.js";
+import { HINT_LIMITS, levelLimits } from "./levels.js";
+import { firstMover, hasUsualStart } from "./moves.js";
 
 /** @typedef {Pick<Setup, "seat" | "level">} Settings */
 
@@ -18,58 +16,62 @@ const REPLY_DELAY_MS = 450;
 
 /** A game between the player and the agent. */
 export class Match {
-  /** @type {Side} */
-  seat = "south";
-  level = describeLevel(DEFAULT_LEVEL);
+  /** Tells this game from the others in the browser's history. */
+  id = Math.random();
   /** Called whenever what the controls show may have changed. */
   onChange = () => {};
   /** Whether the board waits for the player's move. */
   awaitsPlayer = false;
+  keys = { h: () => this.hint(), u: () => this.undo() };
 
   #board;
   #thinker;
-  /** @type {Partial<Settings>} What was chosen after the game had ended. */
-  #forNextGame = {};
-  #work = new AbortController();
 
   /**
    * @param {Board} board
    * @param {Thinker} thinker
-   * @param {string} rules
+   * @param {Setup} setup
    */
-  constructor(board, thinker, rules) {
+  constructor(board, thinker, { game, seat, level }) {
     this.#board = board;
     this.#thinker = thinker;
-    this.game = new Game(rules);
+    this.game = game;
+    this.seat = seat;
+    this.level = level;
+    /** @type {Settings} What the menus show, which may have to wait for the next game. */
+    this.chosen = { seat, level };
   }
 
-  /** @returns {Settings} As the player last chose them. */
-  get settings() {
-    return { seat: this.seat, level: this.level, ...this.#forNextGame };
-  }
-
-  /** Whether the settings differ from those of the finished game on the board. */
-  get settingsWait() {
-    return this.settings.seat !== this.seat || this.settings.level !== this.level;
-  }
-
-  /** @param {Partial<Setup>} setup To play at the next `resume`. */
-  load(setup) {
-    Object.assign(this, setup);
-    this.#forNextGame = {};
+  /** @param {Setup & { id?: number, chosen?: Settings }} setup To play at the next `resume`. */
+  load({ game, seat, level, id = Math.random(), chosen = { seat, level } }) {
+    Object.assign(this, { game, seat, level, id, chosen });
   }
 
   /**
-   * A game under way changes at once. A finished one keeps who won it, and against what.
-   * @param {Partial<Settings>} settings
+   * A finished game keeps the level that it was played at.
+   * @param {string} level
    */
-  change(settings) {
-    if (this.game.state.end) {
-      Object.assign(this.#forNextGame, settings);
-      return this.onChange();
-    }
-    this.load(settings);
-    keepInAddress(linkTo(this));
+  chooseLevel(level) {
+    this.chosen.level = level;
+    if (!this.game.state.end) this.level = level;
+    this.resume();
+  }
+
+  /**
+   * Once the player has moved, a slip in the menu must not hand their move to the agent. So the
+   * choice waits for `swapSides` or the next game.
+   * @param {Side} seat
+   */
+  chooseSeat(seat) {
+    this.chosen.seat = seat;
+    if (this.game.state.end || this.canUndo || seat === this.seat) return this.onChange();
+    // The agent's opening move, if it has made one.
+    this.game.undo();
+    this.swapSides();
+  }
+
+  swapSides() {
+    this.seat = this.chosen.seat;
     this.resume();
   }
 
@@ -79,17 +81,11 @@ export class Match {
     this.#proceed(false);
   }
 
-  /** Drops any animation and search under way. */
-  suspend() {
-    this.#work.abort();
-    this.#work = new AbortController();
-  }
-
   /** @param {string} rules */
   restart(rules = this.game.state.rules) {
     const { state } = this.game;
-    this.load({ ...this.settings, game: new Game(rules) });
-    keepInAddress(linkTo(this), state.moves || !hasUsualStart(state) ? "pushState" : "replaceState");
+    const isWorthReturningTo = state.moves || !hasUsualStart(state);
+    this.load({ ...this.chosen, game: new Game(rules), id: isWorthReturningTo ? undefined : this.id });
     this.resume();
   }
 
@@ -103,19 +99,18 @@ export class Match {
     if (!this.canUndo) return;
     do this.game.undo();
     while (this.game.state.mover !== this.seat);
-    this.load({ level: this.settings.level });
+    this.level = this.chosen.level;
     this.resume();
   }
 
   hint() {
     if (!this.awaitsPlayer) return;
-    this.suspend();
     note(() => t("weighing"));
-    const answer = this.#thinker.ask("analyze", this.game.state, HINT_LIMITS, this.#work.signal);
+    const answer = this.#thinker.ask("analyze", this.game.state, HINT_LIMITS, this.#board.interrupt());
     answer.then((prospects) => {
       const [best] = prospects;
       this.#board.showChances(prospects);
-      note(() => t("hintGiven", { move: best.move, chance: `${percent(best)}%` }));
+      note(() => t("hintGiven", { move: best.move, chance: percent(best), forecast: forecastText(best) }));
     }, noteFailure);
   }
 
@@ -128,9 +123,8 @@ export class Match {
 
   /** @param {boolean} justMoved */
   #proceed(justMoved) {
-    this.suspend();
     note();
-    this.#playUntilPlayersTurn(justMoved, this.#work.signal).catch(noteFailure);
+    this.#playUntilPlayersTurn(justMoved, this.#board.interrupt()).catch(noteFailure);
   }
 
   /**
@@ -143,7 +137,7 @@ export class Match {
     const { state, lastTurn } = game;
     const agentIsNext = !state.end && state.mover !== seat;
     // It thinks while the seeds are still moving.
-    const reply = agentIsNext && this.#thinker.ask("bestMove", state, { level: this.level.level }, signal);
+    const reply = agentIsNext && this.#thinker.ask("bestMove", state, levelLimits(this.level), signal);
     if (justMoved && lastTurn) {
       this.#setAwaitsPlayer(false);
       tell(() => t(lastTurn.side === seat ? "you.sowing" : "agent.sowing", { move: lastTurn.move }), () => "");
@@ -169,12 +163,6 @@ export class Match {
   /** @param {boolean} awaitsPlayer */
   #setAwaitsPlayer(awaitsPlayer) {
     this.awaitsPlayer = awaitsPlayer;
-    if (this.game.state.moves || location.hash) keepInAddress(linkTo(this));
     this.onChange();
   }
-}
-
-/** @param {Error} error */
-function noteFailure({ message }) {
-  note(() => t("agentFailed", { cause: message }), "bad");
 }

@@ -7,7 +7,7 @@
  * @property {string} kind Its words are `cost.KIND`.
  * @property {string} [reply] The opponent's move that shows it.
  * @property {number} [seeds]
- * @property {string} [pit]
+ * @property {string} [pit] Where the last seed falls.
  */
 
 const ALL_PITS = "ABCDEFabcdef";
@@ -48,18 +48,23 @@ function hardestReply(game) {
  * @returns {Cost}
  */
 export function costOfMistake(lesson, game, wrong, right) {
-  const offered = lookAfter(game, right, ({ gain }) => ({ gain, wins: game.state.winner === "south" }));
+  const offered = lookAfter(game, right, ({ gain }) => gain);
   return lookAfter(game, wrong, ({ sown, gain }) => {
-    if (gain < offered.gain) return { kind: offered.wins ? "win" : "capture", seeds: offered.gain - gain };
-    if (lesson === "sowing") return { kind: "lastSeed", pit: ALL_PITS[sown[sown.length - 1]] };
+    const last = sown[sown.length - 1];
+    const pit = ALL_PITS[last];
+    if (gain < offered) {
+      if (gain > 0) return { kind: "shortChain", pit, seeds: gain };
+      return last < FIRST_FAR_PIT ? { kind: "ownRow", pit } : { kind: "wrongCount", pit, seeds: game.state.pits[last] };
+    }
+    if (lesson === "sowing") return { kind: "lastSeed", pit };
     if (lesson === "skipping") return { kind: "noLap", seeds: sown.length };
 
-    const { reply, gain: lost, exposed } = hardestReply(game);
+    const { reply, gain: lost } = hardestReply(game);
     if (lesson === "krouDefence") return { kind: "krou", reply, seeds: lost };
     if (lesson === "fork") return { kind: "noFork", reply };
-    if (lesson === "trap") return { kind: exposed > 0 ? "noTrap" : "escape", reply };
+    if (lesson === "trap") return { kind: "escape", reply };
 
-    const given = sown.filter((pit) => pit >= FIRST_FAR_PIT).length;
+    const given = sown.filter((index) => index >= FIRST_FAR_PIT).length;
     return given > 0 ? { kind: "given", seeds: given } : { kind: "pile" };
   });
 }

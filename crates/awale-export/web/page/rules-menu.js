@@ -34,15 +34,15 @@ function hasEffect(option, options) {
   return option !== "over_limit" || options.max_capture_pits !== NO_LIMIT;
 }
 
-/** @param {string} rules By their shortest name. */
+/** @param {string} rules As the engine names them. */
 export function rulesTitle(rules) {
   const [preset, changes] = rules.split(":");
   return changes ? t("changedPreset", { preset: PRESET_TITLES[preset] }) : PRESET_TITLES[preset];
 }
 
 /**
- * Every option of rules that are no preset, with those marked that differ from the nearest one.
- * @param {string} rules By their shortest name.
+ * Every option of rules that are no preset, with those marked that differ from their preset.
+ * @param {string} rules As the engine names them.
  */
 export function listChangedRules(rules) {
   const [preset, changes] = rules.split(":");
@@ -73,16 +73,18 @@ export function compareRules(rules, trained) {
  * @param {(rules: string) => void} onApply
  */
 export function openRulesMenu(rules, trained, onApply) {
+  // The engine renames rules that come to equal another preset, and the next change must not.
+  let [preset] = rules.split(":");
   const presets = Object.entries(PRESET_TITLES).map(([name, title]) => {
     const button = Object.assign(make("button", "", title), { type: "button", value: name });
-    button.addEventListener("click", () => select(name));
+    button.addEventListener("click", () => select((preset = name)));
     return button;
   });
   const menus = Object.entries(CHOICES).map(([option, values]) => {
     const choices = values.map((value) => new Option(choiceTitle(option, value), value));
     const menu = Object.assign(make("select", "", ...choices), { name: option });
     menu.addEventListener("change", () => {
-      select(`awale:${menus.map(({ name, value }) => `${name}=${value}`).join(",")}`);
+      select(`${preset}:${menus.map(({ name, value }) => `${name}=${value}`).join(",")}`);
     });
     return menu;
   });
@@ -91,13 +93,13 @@ export function openRulesMenu(rules, trained, onApply) {
   function select(text) {
     const { name, options } = describeRules(text);
     const { differing, warning } = compareRules(name, trained);
-    for (const button of presets) button.setAttribute("aria-pressed", String(button.value === name));
+    for (const button of presets) button.setAttribute("aria-pressed", String(name.startsWith(button.value)));
     for (const menu of menus) {
       menu.value = options[menu.name];
       menu.disabled = !hasEffect(menu.name, options);
       menu.parentElement?.classList.toggle("differs", differing.includes(menu.name));
     }
-    byId("preset-about").textContent = t(name in PRESET_TITLES ? `about.${name}` : "about.custom");
+    byId("preset-about").textContent = name in PRESET_TITLES ? t(`about.${name}`) : rulesTitle(name);
     byId("rules-comparison").textContent = warning || t("rulesAgree");
     byId("rules-comparison").classList.toggle("agreeing", !warning);
     byId("apply-rules").onclick = () => onApply(name);

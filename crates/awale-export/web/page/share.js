@@ -2,7 +2,6 @@
 import { byId, find } from "./dom.js";
 import { t } from "./language.js";
 import { isLocal, linkTo } from "./link.js";
-import { gameRecord } from "./record.js";
 
 /** @param {HTMLTextAreaElement} field */
 async function copyField(field) {
@@ -16,18 +15,21 @@ async function copyField(field) {
   }
 }
 
-/** @param {Setup} setup Read each time that the dialog opens. */
-export function setUpSharing(setup) {
+function today() {
+  const now = new Date();
+  return [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, "0")).join(".");
+}
+
+/** @param {Setup} setup */
+export function openSharing(setup) {
   const [link, record] = ["link", "record"].map((id) => find(id, HTMLTextAreaElement));
-  byId("copy-link").addEventListener("click", () => copyField(link));
-  byId("copy-record").addEventListener("click", () => copyField(record));
-  byId("share").addEventListener("click", () => {
-    const players = [t("human"), byId("agent-name").textContent ?? ""];
-    const [south, north] = setup.seat === "south" ? players : players.reverse();
-    link.value = linkTo(setup);
-    byId("local-link").hidden = !isLocal(link.value);
-    record.value = gameRecord(setup.game.state, { south, north }, new Date());
-    byId("copied").textContent = "";
-    find("share-dialog", HTMLDialogElement).showModal();
-  });
+  const players = [t("human"), byId("agent-name").textContent ?? ""];
+  const [south, north] = setup.seat === "south" ? players : players.reverse();
+  link.value = linkTo(setup);
+  record.value = setup.game.record({ south, north, date: today() });
+  byId("copy-link").onclick = () => copyField(link);
+  byId("copy-record").onclick = () => copyField(record);
+  byId("local-link").hidden = !isLocal(link.value);
+  byId("copied").textContent = "";
+  find("share-dialog", HTMLDialogElement).showModal();
 }

@@ -20,8 +20,3 @@ export function remember(key, value) {
     // See above.
   }
 }
-
-/** @param {() => void} listener Called when another tab remembers something. */
-export function onOtherTabRemembering(listener) {
-  addEventListener("storage", listener);
-}

@@ -2,20 +2,18 @@
 /** @import { Words } from "./commentary.js" */
 import { Game } from "../module/awale.js";
 import { note, refusalWords, tell } from "./commentary.js";
-import { byId, make, pause, setEnabled } from "./dom.js";
+import { byId, make, onClicks, pause, reveal, setEnabled } from "./dom.js";
 import { inEveryLanguage, seedCount, t } from "./language.js";
 import { LESSONS, LESSON_RULES } from "./lessons.js";
 import { costOfMistake } from "./mistakes.js";
-import { onOtherTabRemembering, recall, remember } from "./storage.js";
+import { recall, remember } from "./storage.js";
 
 const LESSON_REPLY_MS = 400;
 /** Time to see what a wrong move did, before it is taken back. */
 const MISTAKE_MS = 1800;
 
-/** Scrolls no further than it must. Where not all fit, the board and the task come before the idea. */
-function revealLesson() {
-  for (const id of ["story", "board", "note"]) byId(id).scrollIntoView({ block: "nearest" });
-}
+/** Where not all fit, the board and the task come before the idea. */
+const revealLesson = () => reveal("story", "board", "note");
 
 /** @type {typeof note} */
 function noteInView(words, tone) {
@@ -25,8 +23,11 @@ function noteInView(words, tone) {
 
 /** The lessons, which the player solves on the board. */
 export class Tutor {
-  /** @type {(lesson: string) => void} Called when a lesson starts. */
-  onOpen = () => {};
+  /** The right moves made so far, with their replies. The board may still be acting them out. */
+  progress = "";
+  keys = { h: () => this.#hint(), u: () => this.#undo() };
+  /** Called when the lesson or its progress has changed. */
+  onChange = () => {};
   /** Called when the player goes on from the last lesson. */
   onFinish = () => {};
 
@@ -34,7 +35,6 @@ export class Tutor {
   #solved = new Set(recall("solved").split(","));
   #index = Math.max(0, LESSONS.findIndex(({ id }) => !this.#solved.has(id)));
   #game = new Game(LESSON_RULES);
-  #work = new AbortController();
   #awaitsPlayer = false;
   #buttons = LESSONS.map(() => make("button"));
 
@@ -43,62 +43,73 @@ export class Tutor {
     this.#board = board;
     byId("lessons").append(...this.#buttons.map((button) => make("li", "", button)));
     this.#buttons.forEach((button, index) => button.addEventListener("click", () => this.#open(index)));
-    byId("show-me").addEventListener("click", () => this.hint());
-    byId("retry").addEventListener("click", () => this.resume());
-    byId("next-lesson").addEventListener("click", () => this.#open(this.#index + 1));
-    onOtherTabRemembering(() => this.#recallSolved());
+    onClicks({
+      "show-me": () => this.#hint(),
+      retry: () => this.#open(this.#index),
+      "next-lesson": () => this.#open(this.#index + 1),
+    });
+    addEventListener("storage", () => this.#recallSolved());
     inEveryLanguage(() => {
       this.#drawPanel();
       if (!byId("learn-panel").hidden) revealLesson();
     });
   }
 
-  /** @param {string} lesson The one to start next. */
-  select(lesson) {
+  get lesson() {
+    return LESSONS[this.#index];
+  }
+
+  /**
+   * Chooses what the next `resume` shows.
+   * @param {string} lesson
+   * @param {string} progress
+   */
+  select(lesson, progress = "") {
     this.#index = LESSONS.findIndex(({ id }) => id === lesson);
+    // The browser's history may be older than the lesson's position.
+    this.progress = this.#lineFrom(progress) ? progress : "";
   }
 
-  /** Takes the board and starts the current lesson afresh. */
+  /** Takes the board and goes on with the lesson. */
   resume() {
-    const { id, fen } = LESSONS[this.#index];
-    this.suspend();
+    const { id, fen } = this.lesson;
+    this.#board.interrupt();
+    this.#board.onChoose = (move) => this.#choose(move, this.#board.interrupt());
     this.#game = new Game(LESSON_RULES, fen);
-    this.#board.onChoose = (move) => this.#choose(move, this.#work.signal);
+    this.#game.play(this.progress);
     tell(() => t(`lesson.${id}.title`), () => t(`lesson.${id}.idea`));
-    this.#ask(() => "");
-    this.onOpen(id);
+    this.#present(() => "");
+    this.onChange();
   }
 
-  suspend() {
-    this.#work.abort();
-    this.#work = new AbortController();
-  }
-
-  undo() {
+  /** Takes back the player's last move, right or wrong. */
+  #undo() {
+    const showsMistake = !this.progress.startsWith(this.#game.state.moves);
+    if (!showsMistake) this.progress = this.progress.replace(/[A-F][a-f]?$/, "");
     this.resume();
   }
 
-  hint() {
-    const move = this.#continuation()?.[0];
-    if (!this.#awaitsPlayer || !move) return;
-    this.#board.recommend(move);
+  #hint() {
+    if (!this.#awaitsPlayer) return;
+    const move = this.#rightMove();
+    this.#board.mark(move, "best");
     this.#noteTask(() => t("tryMove", { move }));
   }
 
   /** @param {number} index */
   #open(index) {
     if (index === LESSONS.length) return this.onFinish();
-    this.#index = index;
+    this.select(LESSONS[index].id);
     this.resume();
   }
 
-  /**
-   * The rest of a solution that begins with the moves played, if there is one.
-   * @param {string} next A further move.
-   */
-  #continuation(next = "") {
-    const moves = this.#game.state.moves + next;
-    return LESSONS[this.#index].lines.find((line) => line.startsWith(moves))?.slice(moves.length);
+  /** @param {string} moves */
+  #lineFrom(moves) {
+    return this.lesson.lines.find((line) => line.startsWith(moves));
+  }
+
+  #rightMove() {
+    return this.#lineFrom(this.progress)?.[this.progress.length] ?? "";
   }
 
   /**
@@ -106,20 +117,23 @@ export class Tutor {
    * @param {AbortSignal} signal
    */
   async #choose(move, signal) {
-    const { id } = LESSONS[this.#index];
     if (!this.#game.legalMoves().includes(move)) return this.#noteTask(refusalWords(this.#game.state, move), "bad");
     this.#awaitsPlayer = false;
     this.#drawPanel();
-    const rest = this.#continuation(move);
-    if (rest === undefined) return this.#showMistake(move, signal);
+    const line = this.#lineFrom(this.progress + move);
+    if (!line) return this.#showMistake(move, signal);
 
-    await this.#play(move, signal);
-    await this.#answer(rest[0], signal);
-    if (rest.length > 1) return this.#ask(() => t("goOn", { move: rest[0] }));
-    this.#solved.add(id);
-    this.#recallSolved();
-    remember("solved", [...this.#solved].join(","));
-    noteInView(() => `✓ ${t(`lesson.${id}.done`)}`, "good");
+    // It counts before it is acted out, which the player need not wait for.
+    const reply = line.charAt(this.progress.length + 1);
+    this.progress += move + reply;
+    if (this.progress === line) {
+      this.#solved.add(this.lesson.id);
+      this.#recallSolved();
+      remember("solved", [...this.#solved].join(","));
+    }
+    this.onChange();
+    await this.#actOut(move, reply, signal);
+    this.#present(() => t("goOn", { move: reply }));
   }
 
   /**
@@ -128,16 +142,14 @@ export class Tutor {
    * @param {AbortSignal} signal
    */
   async #showMistake(move, signal) {
-    const right = this.#continuation()?.[0] ?? "";
-    const { kind, reply = "", seeds = 0, pit = "" } = costOfMistake(LESSONS[this.#index].id, this.#game, move, right);
+    const { kind, reply = "", seeds = 0, pit = "" } = costOfMistake(this.lesson.id, this.#game, move, this.#rightMove());
     const cost = () => t(`cost.${kind}`, { move, reply, pit, seeds: seedCount(seeds) });
-    await this.#play(move, signal);
-    await this.#answer(reply, signal);
+    await this.#actOut(move, reply, signal);
     noteInView(() => `${t("notQuite")} ${cost()}`, "bad");
     await pause(MISTAKE_MS, signal);
     if (reply) this.#game.undo();
     this.#game.undo();
-    this.#ask(() => `${cost()} ${t("tryAgain")}`);
+    this.#present(() => `${cost()} ${t("tryAgain")}`);
   }
 
   /** Takes in the lessons that other tabs have solved. */
@@ -147,32 +159,28 @@ export class Tutor {
   }
 
   /**
-   * @param {string | undefined} reply
-   * @param {AbortSignal} signal
-   */
-  async #answer(reply, signal) {
-    if (!reply) return;
-    await pause(LESSON_REPLY_MS, signal);
-    await this.#play(reply, signal);
-  }
-
-  /**
    * @param {string} move
+   * @param {string} reply May be empty.
    * @param {AbortSignal} signal
    */
-  async #play(move, signal) {
-    this.#game.play(move);
-    const turn = this.#game.lastTurn;
-    if (turn) await this.#board.animate(turn, signal);
-    this.#board.show(this.#game, "south", false);
+  async #actOut(move, reply, signal) {
+    for (const letter of move + reply) {
+      if (letter === reply) await pause(LESSON_REPLY_MS, signal);
+      this.#game.play(letter);
+      const turn = this.#game.lastTurn;
+      if (turn) await this.#board.animate(turn, signal);
+      this.#board.show(this.#game, "south", false);
+    }
   }
 
-  /** @param {Words} remark */
-  #ask(remark) {
-    this.#awaitsPlayer = true;
-    this.#board.show(this.#game, "south", true);
-    this.#noteTask(remark);
+  /** @param {Words} remark Goes before the task, unless that is done. */
+  #present(remark) {
+    const { id, lines } = this.lesson;
+    this.#awaitsPlayer = !lines.includes(this.progress);
+    this.#board.show(this.#game, "south", this.#awaitsPlayer);
     this.#drawPanel();
+    if (this.#awaitsPlayer) this.#noteTask(remark);
+    else noteInView(() => `✓ ${t(`lesson.${id}.done`)}`, "good");
   }
 
   /**
@@ -181,7 +189,7 @@ export class Tutor {
    * @param {"task" | "bad"} tone
    */
   #noteTask(remark, tone = "task") {
-    const { id } = LESSONS[this.#index];
+    const { id } = this.lesson;
     noteInView(() => `${remark()} ${t(`lesson.${id}.task`)}`.trim(), tone);
   }
 
@@ -195,7 +203,7 @@ export class Tutor {
     });
     const next = byId("next-lesson");
     next.textContent = t(this.#index + 1 < LESSONS.length ? "nextLesson" : "playAGame");
-    next.classList.toggle("primary", this.#solved.has(LESSONS[this.#index].id));
+    next.classList.toggle("primary", this.#solved.has(this.lesson.id));
     setEnabled(byId("show-me"), this.#awaitsPlayer);
   }
 }
