@@ -22,8 +22,7 @@ pub(super) const MOST_INHERITED_VISITS: i32 = 1 << 24;
 /// Simulations between two questions of whether to stop.
 const SIMULATIONS_PER_POLL: u32 = 16;
 /// Another thread's burst counts as done, and as having found this much less than its move's value.
-static VIRTUAL_LOSS: std::sync::LazyLock<f32> =
-    std::sync::LazyLock::new(|| std::env::var("VL").map_or(0.2, |v| v.parse().unwrap()));
+const VIRTUAL_LOSS: f32 = 0.2;
 const MARKS: usize = 1 << 12;
 
 /// A tree's nodes, as one thread of a search reaches them.
@@ -143,7 +142,7 @@ impl Course<'_> {
         for pit in node.legal.iter().filter(|pit| crowds[pit.index()] > 0) {
             let visits = u32::from(crowds[pit.index()]) * burst_length(node, pit);
             let value = if node.valued().contains(pit) { node.values[pit] } else { node.value() };
-            ahead.record(v, pit, visits, visits as f32 * (value - *VIRTUAL_LOSS));
+            ahead.record(v, pit, visits, visits as f32 * (value - VIRTUAL_LOSS));
         }
         self.rule.select(v, &ahead, priors)
     }
