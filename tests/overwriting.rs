@@ -16,7 +16,7 @@ const WRITERS: [&str; 10] = [
     "export builtin --format safetensors --out",
     "export R --format onnx --out",
 ];
-/// These go on from the file that they find, so they refuse any other.
+/// These write their file more than once.
 const CONTINUERS: [&str; 2] = ["play random --ogn", "solve --seeds 1 --out"];
 
 fn with_a_run() -> Sandbox {

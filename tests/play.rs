@@ -90,11 +90,16 @@ fn saving_overwrites_no_other_game() {
     assert!(transcript.contains("cannot write"));
     assert_eq!(sandbox.read_text("notes.1"), "kept");
 
-    let [first, second] = [1, 2].map(|n| sandbox.json(&format!("replay game-{n}.ogn"))[0].take());
+    let [first, mut second] =
+        [1, 2].map(|n| sandbox.json(&format!("replay game-{n}.ogn"))[0].take());
     assert_eq!(first["moves"].as_str().unwrap().replace(char::is_lowercase, ""), "AB");
     assert_eq!(second["moves"], moves(&transcript));
+    second["game"] = 2.into();
     assert_eq!(sandbox.json("replay log.ogn"), serde_json::json!([first, second]));
-    sandbox.refuses("play --ogn log.ogn", "exists already");
+
+    let log = sandbox.read("log.ogn");
+    assert!(sandbox.warnings("play --ogn log.ogn").contains("kept as log.1.ogn"));
+    assert!(sandbox.read("log.1.ogn") == log);
 }
 
 #[test]

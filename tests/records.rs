@@ -352,3 +352,19 @@ fn the_best_moves_each_have_a_line_and_their_chances() {
         }
     }
 }
+
+#[test]
+fn a_review_that_fails_says_where_the_earlier_file_went() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve --seeds 1 --rules awari --out table");
+    sandbox.write("in", "1. F f\n\n[Variant \"Oware Abapa\"]\n1. A a\n");
+    sandbox.write("out", "earlier");
+    sandbox.refuses("analyze minimax:depth=1,table=table --record in --out out", "kept as out.1");
+    assert_eq!(sandbox.read_text("out.1"), "earlier");
+}
+
+#[test]
+fn a_long_search_of_every_move_reports_as_it_goes() {
+    let output = Sandbox::new().command("analyze builtin:ms=600 --every-move").output().unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains(" nodes "));
+}

@@ -1,89 +1,50 @@
 //! Kinds of player that are ready to play.
 
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
-use awale_env::random::Stream;
-use awale_env::{Game, Move, Rules};
-use awale_net::{Model, Network};
-use awale_search::BatchEvaluator;
+use awale_env::Rules;
+use awale_env::random::stream;
+use awale_net::Model;
+use awale_search::{BatchEvaluator, Endgames, Rollout};
+use awale_table::Table;
 
-use crate::matches::{Company, Team};
-use crate::players::{AnyNetwork, Clocked, ModelFactory, NetworkFactory};
-use crate::{Budget, Clock, Error, Player, PlayerSpec, Request, SearchOptions};
+use crate::players::{
+    Advised, AnyNetwork, Clocked, Company, MinimaxPlayer, Settings, SimplePlayer, Source,
+    TreePlayer,
+};
+use crate::uci::Launcher;
+use crate::{Budget, Clock, Error, Player, PlayerFactory, SearchOptions};
 
-/// Makes players that are all alike: a match needs one on each thread.
-pub trait PlayerFactory: Send + Sync {
-    /// A new player for games under `rules`.
-    fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error>;
-
-    /// The model that its players use whatever the rules, if any.
-    fn model(&self) -> Option<&Model> {
-        None
-    }
-
-    /// The model that its players use under `rules`, if any.
-    fn model_for(&self, _rules: &Rules) -> Option<Model> {
-        self.model().cloned()
-    }
-
-    /// The only rules that its players can play under, if they are so bound.
-    fn required_rules(&self) -> Option<Rules> {
-        None
-    }
-
-    /// The rules that its players were made for, if they are not `rules`.
-    fn own_rules(&self, rules: &Rules) -> Option<Rules> {
-        self.model_for(rules).map(|model| *model.rules()).filter(|trained| trained != rules)
-    }
-
-    /// What a user should know before it plays under `rules`, in words that follow its name.
-    fn warning(&self, rules: &Rules) -> Option<String> {
-        let trained = self.own_rules(rules)?;
-        Some(format!("was trained under the rules `{trained}`, not `{rules}`"))
-    }
-
-    /// The rules that its players were made for, whatever the rules in force.
-    fn trained_rules(&self) -> Option<Rules> {
-        self.model().map(|model| *model.rules())
-    }
-
-    /// The network that its players use under `rules`, if any.
-    fn network(&self, rules: &Rules) -> Option<AnyNetwork> {
-        self.model_for(rules).map(|model| AnyNetwork::new(Network::new(&model).under(rules)))
-    }
-
-    /// Whether one thread can play several of its games at once.
-    fn company(&self, _rules: &Rules) -> Company {
-        Company::Alone
-    }
+/// What a contender's players are made from.
+pub(crate) enum Recipe {
+    Simple { is_greedy: bool },
+    Minimax(Budget),
+    Rollout(Settings),
+    Network(Source, Settings),
+    Engine(Box<Launcher>),
+    Foreign(Box<dyn PlayerFactory>),
 }
 
 /// A named kind of player, checked and with its files loaded. Clones are cheap.
 #[derive(Clone)]
 pub struct Contender {
     name: String,
-    factory: Arc<dyn PlayerFactory>,
+    recipe: Arc<Recipe>,
+    table: Option<Arc<Table>>,
     clock: Option<Clock>,
     threads: usize,
 }
 
 impl Contender {
-    /// The player that `text` describes, such as `minimax:depth=6` or `runs/quick:sims=0`.
-    pub fn load(text: &str) -> Result<Self, Error> {
-        text.parse::<PlayerSpec>()?.load()
-    }
-
     /// A model that is already in memory.
     pub fn of_model(
         name: impl Into<String>,
         model: Model,
         options: &SearchOptions,
     ) -> Result<Self, Error> {
-        Ok(Self::new(name, ModelFactory::open(model, options)?)
-            .within(options.budget, options.threads()))
+        let recipe = Recipe::Network(Source::of_model(model), Settings::of_model(options)?);
+        Self::open(name.into(), recipe, options)
     }
 
     /// A caller's own network, which searches as a model does. `make` gives it for the rules in
@@ -102,18 +63,28 @@ impl Contender {
     where
         E: BatchEvaluator<Error: Into<Box<dyn std::error::Error + Send + Sync>>> + Send + 'static,
     {
-        let make = move |rules: &Rules| AnyNetwork::new(make(rules));
-        Ok(Self::new(name, NetworkFactory::open(trained_under, batch, make, options)?)
-            .within(options.budget, 1))
+        if options.threads() > 1 {
+            return Err(Error::Setup("only a model searches on several `threads`".to_owned()));
+        }
+        let make = Arc::new(move |rules: &Rules| AnyNetwork::new(make(rules)));
+        let source = Source::Own { make, trained_under, batch };
+        Self::open(name.into(), Recipe::Network(source, Settings::of_model(options)?), options)
     }
 
     /// Any kind of player, such as one that this crate does not know.
     pub fn new(name: impl Into<String>, factory: impl PlayerFactory + 'static) -> Self {
-        Self { name: name.into(), factory: Arc::new(factory), clock: None, threads: 1 }
+        let recipe = Arc::new(Recipe::Foreign(Box::new(factory)));
+        Self { name: name.into(), recipe, table: None, clock: None, threads: 1 }
     }
 
-    pub(crate) fn within(self, budget: Budget, threads: usize) -> Self {
-        Self { clock: budget.clock, threads, ..self }
+    pub(crate) fn open(
+        name: String,
+        recipe: Recipe,
+        options: &SearchOptions,
+    ) -> Result<Self, Error> {
+        let table = options.table.as_deref().map(Table::open).transpose()?.map(Arc::new);
+        let (clock, threads) = (options.budget.clock, options.threads());
+        Ok(Self { name, recipe: Arc::new(recipe), table, clock, threads })
     }
 
     /// The same player under another name.
@@ -131,71 +102,83 @@ impl Contender {
         &self.name
     }
 
+    fn source(&self) -> Option<&Source> {
+        if let Recipe::Network(source, _) = &*self.recipe { Some(source) } else { None }
+    }
+
     /// The model that it plays with whatever the rules, if any. `builtin` has none.
     pub fn model(&self) -> Option<&Model> {
-        self.factory.model()
+        if let Source::Model(compiled) = self.source()? { Some(&compiled.model) } else { None }
     }
 
     /// The model that it plays with under `rules`, if any.
     pub fn model_for(&self, rules: &Rules) -> Option<Model> {
-        self.factory.model_for(rules)
+        Some(self.source()?.compiled(rules)?.model.clone())
+    }
+
+    pub(crate) fn network(&self, rules: &Rules) -> Option<AnyNetwork> {
+        Some(self.source()?.network(rules))
     }
 
     /// A new player for games under `rules`.
     pub fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error> {
-        let player = self.factory.player(rules)?;
-        Ok(match self.clock {
-            Some(clock) => Box::new(Clocked::new(player, clock)),
-            None => player,
-        })
-    }
-
-    pub(crate) fn company(&self, rules: &Rules) -> Company {
-        self.factory.company(rules)
-    }
-
-    pub(crate) fn network(&self, rules: &Rules) -> Option<AnyNetwork> {
-        self.factory.network(rules)
-    }
-
-    /// A move in each game, as a new player with that chance would choose it. A caller's network
-    /// gets them in batches. The games must have the same rules, and `stop` cuts the searches short.
-    pub fn choose_each(
-        &self,
-        turns: &[(&Game, Stream)],
-        stop: &Arc<AtomicBool>,
-    ) -> Result<Vec<Move>, Error> {
-        let Some(rules) = turns.first().map(|(game, _)| game.rules()) else {
-            return Ok(Vec::new());
-        };
-        let boards = Company::batch(&[self.company(rules)]).unwrap_or(1).min(turns.len());
-        let (mut team, mut moves) = (Team::new(self, rules, boards, false)?, Vec::new());
-        let request = Request { stop: Some(Arc::clone(stop)), ..Request::default() };
-        for batch in turns.chunks(boards) {
-            for (board, (game, rng)) in batch.iter().enumerate() {
-                team.start_game(board, game.mover(), rng.clone());
+        self.check(rules)?;
+        let endgames = self.table.clone().map(|table| table as Arc<dyn Endgames>);
+        let mut player: Box<dyn Player> = match &*self.recipe {
+            Recipe::Simple { is_greedy } => Box::new(SimplePlayer::new(*is_greedy)),
+            Recipe::Minimax(budget) => Box::new(MinimaxPlayer::new(*budget, endgames)),
+            Recipe::Rollout(settings) => {
+                Box::new(TreePlayer::new(Rollout::new(*rules, stream(0, &[])), *settings, endgames))
             }
-            let games = Vec::from_iter(batch.iter().map(|&(game, _)| Some(game)));
-            for choice in team.choose(&games, &request)?.into_iter().flatten() {
-                moves.push(choice?);
+            Recipe::Network(source, settings) => source.player(rules, *settings, endgames),
+            Recipe::Engine(launcher) => Box::new(launcher.player()),
+            Recipe::Foreign(factory) => factory.player(rules)?,
+        };
+        if let Some(table) = self.table.clone() {
+            player = Box::new(Advised { player, table });
+        }
+        if let Some(clock) = self.clock {
+            player = Box::new(Clocked { player, at_start: clock, now: clock });
+        }
+        Ok(player)
+    }
+
+    pub(crate) fn company(&self) -> Company {
+        match &*self.recipe {
+            Recipe::Engine(_) | Recipe::Foreign(_) => Company::Alone,
+            Recipe::Minimax(budget) if budget.time_for_move().is_some() => Company::Alone,
+            Recipe::Simple { .. } | Recipe::Minimax(Budget { depth: Some(..=6), .. }) => {
+                Company::Any
+            }
+            Recipe::Minimax(_) => Company::Slow { simulations: 0 },
+            Recipe::Rollout(settings) => settings.company_apart(),
+            Recipe::Network(source, settings) => {
+                settings.company(source.batch(), self.table.is_some())
             }
         }
-        Ok(moves)
     }
 
     /// Fails if it is bound to other rules, as one with an endgame table can be.
     pub fn check(&self, rules: &Rules) -> Result<(), Error> {
-        self.factory.required_rules().map_or(Ok(()), |_| self.player(rules).map(drop))
+        Ok(self.table.iter().try_for_each(|table| table.check_rules(rules))?)
     }
 
     /// The rules that it was made for, if they are not `rules`.
     pub fn own_rules(&self, rules: &Rules) -> Option<Rules> {
-        self.factory.own_rules(rules)
+        let own = match &*self.recipe {
+            Recipe::Engine(launcher) => launcher.only_rules,
+            _ => self.source()?.trained_rules(Some(rules)),
+        };
+        own.filter(|own| own != rules)
     }
 
     /// What a user should be told before it plays under `rules`, if anything.
     pub fn warning(&self, rules: &Rules) -> Option<String> {
-        self.factory.warning(rules).map(|warning| format!("{} {warning}", self.name))
+        let warning = match &*self.recipe {
+            Recipe::Engine(launcher) => launcher.warning(rules)?,
+            _ => format!("was trained under the rules `{}`, not `{rules}`", self.own_rules(rules)?),
+        };
+        Some(format!("{} {warning}", self.name))
     }
 }
 
@@ -208,12 +191,7 @@ impl fmt::Debug for Contender {
 /// The rules to use when none are named: the first that a contender is bound to, else the first
 /// model's, else the default.
 pub fn rules_for(contenders: &[Contender]) -> Rules {
-    let required = contenders.iter().find_map(|contender| contender.factory.required_rules());
-    let trained = || contenders.iter().find_map(|contender| contender.factory.trained_rules());
-    required.or_else(trained).unwrap_or_default()
-}
-
-/// Reads a model file, or the newest model of a run.
-pub fn load_model(path: &Path) -> Result<Model, Error> {
-    Ok(Model::load(awale_run::model_file(path))?)
+    let bound = contenders.iter().find_map(|each| Some(*each.table.as_ref()?.rules()));
+    let trained = || contenders.iter().find_map(|each| each.source()?.trained_rules(None));
+    bound.or_else(trained).unwrap_or_default()
 }

@@ -1,8 +1,6 @@
 use std::path::PathBuf;
 
-use awale_env::Rules;
-
-use crate::{PlayerSpec, Sprt, Tournament};
+pub(crate) const MAX_PLAYERS: usize = 500;
 
 /// Why a player could not be made or a match could not be played.
 #[derive(Debug, thiserror::Error)]
@@ -13,7 +11,7 @@ pub enum Error {
     /// A model that cannot be used.
     #[error(transparent)]
     Model(#[from] awale_net::Error),
-    /// Settings that make no sense together.
+    /// Settings or files that cannot serve for what was asked.
     #[error("{0}")]
     Setup(String),
     /// A move was asked for in a finished game.
@@ -28,11 +26,8 @@ pub enum Error {
         /// The file.
         path: PathBuf,
         /// Where, and why.
-        cause: awale_env::record::Error,
+        cause: Box<awale_env::record::Error>,
     },
-    /// A file that was to hold games.
-    #[error("{} holds no games; it should be OGN, or a list such as FfBe on each line", .0.display())]
-    NoGames(PathBuf),
     /// A player that was to judge moves, and only named one.
     #[error("the player gave no score, so its moves cannot be compared")]
     NoScore,
@@ -45,9 +40,9 @@ pub enum Error {
     /// A name that is neither a kind of player nor like a path.
     #[error("{0}, or the path of a run or a model")]
     UnknownPlayer(awale_env::Error),
-    /// A player written in more than [`PlayerSpec::MAX_BYTES`].
-    #[error("a player's name and options can have {} bytes at most", PlayerSpec::MAX_BYTES)]
-    NameTooLong,
+    /// A player written in more than so many bytes.
+    #[error("a player's name and options can have {0} bytes at most")]
+    NameTooLong(usize),
     /// An outside engine without `cmd`.
     #[error("an outside engine needs its command, as in uci:cmd=./engine,ms=50")]
     NoCommand,
@@ -62,44 +57,7 @@ pub enum Error {
     /// A file or a folder that cannot be read.
     #[error(transparent)]
     File(#[from] awale_system::Error),
-    /// A folder that holds no saved model.
-    #[error("{} holds no checkpoints; name the folder of a training run", .0.display())]
-    NoCheckpoints(PathBuf),
-    /// A match with more pairs than there are openings.
-    #[error(
-        "`{rules}` does not have {wanted} different openings of {plies} plies or more; \
-         ask for fewer games or fewer opening plies"
-    )]
-    TooFewOpenings {
-        /// The rules in force.
-        rules: Rules,
-        /// The openings needed.
-        wanted: usize,
-        /// The least plies asked for.
-        plies: u32,
-    },
-    /// Hypotheses that are out of order or out of range.
-    #[error(
-        "an SPRT needs two Elo differences from -{most} to {most}, the lower first, \
-         as in 0,10; not {elo0},{elo1}",
-        most = Sprt::MAX_ELO
-    )]
-    SprtBounds {
-        /// The first given.
-        elo0: f64,
-        /// The second given.
-        elo1: f64,
-    },
     /// A tournament of so many players, which is too few or too many.
-    #[error("a tournament takes 2 to {most} players, not {0}", most = Tournament::MAX_PLAYERS)]
+    #[error("a tournament takes 2 to {MAX_PLAYERS} players, not {0}")]
     PlayerCount(usize),
-    /// A table too small to test anyone on.
-    #[error(
-        "no game of the baseline reached a position of up to {seeds} seeds where a move matters; \
-         solve a table with more seeds"
-    )]
-    TableTooSmall {
-        /// The table's seeds.
-        seeds: u8,
-    },
 }

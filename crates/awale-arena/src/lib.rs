@@ -14,7 +14,7 @@
 
 pub mod accuracy;
 mod analysis;
-mod clock;
+mod budget;
 mod contender;
 mod error;
 mod matches;
@@ -22,19 +22,25 @@ mod player;
 mod player_spec;
 mod players;
 mod record_file;
+mod review;
+mod scale;
+mod search_options;
 mod stats;
+mod syntax;
+mod team;
 mod tournament;
 mod uci;
 
-pub use analysis::{Analysis, AnalysisView, MoveAnalysis, ReviewedMove, review};
-pub use clock::Clock;
-pub use contender::{Contender, PlayerFactory, load_model, rules_for};
+pub use analysis::{Analysis, AnalysisView, MoveAnalysis};
+pub use budget::{Budget, Clock};
+pub use contender::{Contender, rules_for};
 pub use error::Error;
 pub use matches::{LADDER, Match, MatchResult, MatchSummary, Pair, record_of};
-pub use player::{Budget, Player, Request, think_aloud};
-pub use player_spec::PlayerSpec;
-pub use players::SearchOptions;
+pub use player::{Player, PlayerFactory, Request, think_aloud};
+pub use player_spec::{PlayerSpec, load_model};
 pub use record_file::RecordFile;
+pub use review::{ReviewedMove, review};
+pub use search_options::SearchOptions;
 pub use stats::{EloModel, Hypothesis, Pentanomial, Rating, Ratings, Sprt, SprtVerdict};
 pub use tournament::{Standing, Standings, Tournament, find_anchor};
 #[cfg(fuzzing)]

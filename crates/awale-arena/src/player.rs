@@ -6,13 +6,11 @@ use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
 use awale_env::random::Stream;
-use awale_env::{Game, Move, Moves, Side, spec};
+use awale_env::{Game, Move, Moves, Rules, Side};
 use awale_search::Level;
 
-use crate::{Analysis, Clock, Error};
+use crate::{Analysis, Budget, Clock, Error};
 
-/// A day.
-const MAX_MS: u64 = 86_400_000;
 /// A search reports after this long, and then after twice as long each time, up to the second.
 const REPORT_GAPS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
 
@@ -49,38 +47,10 @@ pub trait Player: Send {
     }
 }
 
-/// How long to think. The first limit reached ends the search; with none, it is endless.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Budget {
-    /// Plies. A tree search takes depth `d` as 2^(`d` + 2) simulations.
-    pub depth: Option<u32>,
-    /// Positions for minimax, and simulations for a tree search.
-    pub nodes: Option<u64>,
-    /// Wall-clock time.
-    pub time: Option<Duration>,
-    /// The time for the rest of the game, of which this move gets a share.
-    pub clock: Option<Clock>,
-}
-
-impl Budget {
-    /// The time for this move, if it is limited.
-    pub(crate) fn time_for_move(&self) -> Option<Duration> {
-        self.time.into_iter().chain(self.clock.map(|clock| clock.share())).min()
-    }
-
-    /// Reads the option `ms` or `tc`, and says whether `key` was one of them.
-    pub(crate) fn set_time(&mut self, key: &str, value: &str) -> Result<bool, awale_env::Error> {
-        match key {
-            "ms" => self.time = Some(milliseconds(key, value)?),
-            "tc" => self.clock = Some(value.parse()?),
-            _ => return Ok(false),
-        }
-        Ok(true)
-    }
-}
-
-pub(crate) fn milliseconds(key: &str, value: &str) -> Result<Duration, awale_env::Error> {
-    Ok(Duration::from_millis(spec::number(key, value, 1..=MAX_MS)?))
+/// Makes players that are all alike: a match needs one on each thread.
+pub trait PlayerFactory: Send + Sync {
+    /// A new player for games under `rules`.
+    fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error>;
 }
 
 /// What is wanted of one search.
@@ -142,11 +112,12 @@ impl Reporter<'_> {
     }
 
     pub fn offer(&mut self, analysis: impl FnOnce() -> Option<Analysis>) {
-        if let Some((to, analysis)) =
-            self.to.filter(|_| self.is_due()).and_then(|to| Some((to, analysis()?)))
+        if self.is_due()
+            && let Some((to, analysis)) = self.to.zip(analysis())
         {
             let _ = to.send(analysis);
-            (self.last, self.gap) = (Instant::now(), REPORT_GAPS[1].min(2 * self.gap));
+            self.last = Instant::now();
+            self.gap = REPORT_GAPS[1].min(2 * self.gap);
         }
     }
 }
@@ -157,12 +128,17 @@ impl Request {
         self.budget.unwrap_or(Budget { clock: self.clock.or(own.clock), ..own })
     }
 
+    /// Whether the moves that will not be played need their values too.
+    pub(crate) fn wants_every_move(&self) -> bool {
+        self.every_move || self.equal_shares || self.lines
+    }
+
     pub(crate) fn reporter(&self) -> Reporter<'_> {
         Reporter { to: self.reports.as_ref(), last: Instant::now(), gap: REPORT_GAPS[0] }
     }
 
     /// The moves that a player may choose from in `game`.
-    pub fn moves_in(&self, game: &Game) -> Moves {
+    pub(crate) fn moves_in(&self, game: &Game) -> Moves {
         let asked = Moves::from_bits(game.legal_moves().bits() & self.among.bits());
         if asked.is_empty() { game.legal_moves() } else { asked }
     }

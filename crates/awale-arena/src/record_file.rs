@@ -33,16 +33,20 @@ pub struct RecordFile {
 impl RecordFile {
     /// Reads `path` as `reader`, which has no text of its own, would. The path `-` is standard input.
     pub fn open(path: &Path, reader: Reader<'static>) -> Result<Self, Error> {
+        let open = || drive::open(File::options().read(true), path);
         let source: Box<dyn Read + Send> = match path == Path::new("-") {
             true => Box::new(io::stdin()),
-            false => Box::new(
-                drive::open(File::options().read(true), path)
-                    .map_err(awale_system::Error::io("read", path))?,
-            ),
+            false => Box::new(open().map_err(awale_system::Error::io("read", path))?),
         };
-        let (path, source, (text, ready)) =
-            (path.to_owned(), Some(Decoded::new(source)), Default::default());
-        Ok(Self { path, source, text, reader, ready, is_empty: true, has_lost_letters: false })
+        Ok(Self {
+            path: path.to_owned(),
+            source: Some(Decoded::new(source)),
+            text: String::new(),
+            reader,
+            ready: VecDeque::new(),
+            is_empty: true,
+            has_lost_letters: false,
+        })
     }
 
     /// What a user should be told of the text so far.
@@ -61,19 +65,19 @@ impl RecordFile {
             if goes_on && reader.unread() < MARGIN_BYTES && !is_binary {
                 break;
             }
-            (unread, self.reader, self.is_empty) = (reader.unread(), reader.continued(""), false);
-            self.ready
-                .push_back(game.map_err(|cause| Error::Record { path: self.path.clone(), cause }));
+            unread = reader.unread();
+            self.reader = reader.continued("");
+            self.is_empty = false;
+            let bad = |cause| Error::Record { path: self.path.clone(), cause: Box::new(cause) };
+            self.ready.push_back(game.map_err(bad));
             if is_binary {
                 return Ok(());
             }
         }
         self.text.drain(..self.text.len() - unread);
         if goes_on && unread > MAX_GAME_BYTES {
-            return Err(io::Error::new(
-                ErrorKind::FileTooLarge,
-                format!("a game can have {} MiB at most", MAX_GAME_BYTES >> 20),
-            ));
+            let most = format!("a game can have {} MiB at most", MAX_GAME_BYTES >> 20);
+            return Err(io::Error::new(ErrorKind::FileTooLarge, most));
         }
         self.source = goes_on.then_some(source);
         Ok(())
@@ -87,10 +91,12 @@ impl Iterator for RecordFile {
         while self.ready.is_empty() {
             let source = self.source.take()?;
             if let Err(cause) = self.read_part(source) {
-                self.ready
-                    .push_back(Err(awale_system::Error::io("read", &self.path)(cause).into()));
+                let error = awale_system::Error::io("read", &self.path)(cause);
+                self.ready.push_back(Err(error.into()));
             } else if self.is_empty && self.source.is_none() {
-                return Some(Err(Error::NoGames(self.path.clone())));
+                let mend = "it should be OGN, or a list such as FfBe on each line";
+                let message = format!("{} holds no games; {mend}", self.path.display());
+                return Some(Err(Error::Setup(message)));
             }
         }
         self.ready.pop_front()

@@ -120,8 +120,7 @@ fn a_win_proven_from_outside_the_table_is_reached_too() {
 #[test]
 fn an_analysis_carries_the_verdict_on_every_move() {
     let (table, path) = &TABLES[1];
-    let mut request = Request::default();
-    request.every_move = true;
+    let request = Request { every_move: true, ..Request::default() };
     for contender in with_table(table, path) {
         let (mut player, rng) = (contender.player(table.rules()).unwrap(), &mut stream(3, &[]));
         for game in
@@ -165,13 +164,11 @@ fn accuracy_orders_players_up_to_the_table_itself() {
             |contender: &Contender| test.score(contender, &Default::default(), || ()).unwrap();
         let [random, shallow, deep] = ["random", "minimax:depth=4", "minimax:depth=14"]
             .map(|text| score(&Contender::load(text).unwrap()).overall);
-        assert!(
-            random.kept() < shallow.kept() && shallow.kept() < deep.kept() && deep.kept() < 200
-        );
+        assert!(random.kept < shallow.kept && shallow.kept < deep.kept && deep.kept < 200);
         assert_eq!(random.value_error(), None);
         for accuracy in with_table(table, path).iter().map(score) {
-            assert_eq!((accuracy.overall.kept(), accuracy.overall.positions()), (200, 200));
-            assert_eq!(accuracy.by_seeds.values().map(|tally| tally.kept()).sum::<u64>(), 200);
+            assert_eq!((accuracy.overall.kept, accuracy.overall.positions), (200, 200));
+            assert_eq!(accuracy.by_seeds.values().map(|tally| tally.kept).sum::<u64>(), 200);
         }
         // An untrained value head says about 0, and most results are not draws.
         let error = score(&untrained(*table.rules(), "sims=0")).overall.value_error().unwrap();

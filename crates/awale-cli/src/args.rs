@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use awale_arena::{Contender, PlayerSpec, rules_for};
+use awale_arena::{Contender, rules_for};
 use awale_env::record::Numbering;
 use awale_env::{Game, Rules, spec};
 
@@ -27,16 +27,17 @@ pub struct RulesArg {
     /// A preset (awale, abapa or oware, awari) with any changes, as in awale:max_capture_pits=5
     /// [default: those of the first table or model, else awale]
     #[arg(long, value_name = "RULES")]
-    pub rules: Option<String>,
+    rules: Option<String>,
 }
 
 impl RulesArg {
+    pub fn named(&self) -> Result<Option<Rules>> {
+        Ok(self.rules.as_deref().map(str::parse).transpose()?)
+    }
+
     /// The rules for these contenders. Warns of each that was made for others.
     pub fn resolve(&self, contenders: &[Contender]) -> Result<Rules> {
-        let rules = match &self.rules {
-            Some(text) => text.parse()?,
-            None => rules_for(contenders),
-        };
+        let rules = self.named()?.unwrap_or_else(|| rules_for(contenders));
         for contender in contenders {
             let mend = contender.own_rules(&rules).map(|own| format!("; --rules {own} suits it"));
             if let Some(warning) = contender.warning(&rules) {
@@ -76,7 +77,7 @@ impl GameArgs {
 pub struct ThreadsArg {
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
+    threads: Option<u16>,
 }
 
 impl ThreadsArg {
@@ -89,18 +90,6 @@ impl ThreadsArg {
 
 pub fn parse_numbering(text: &str) -> Result<Numbering, awale_env::Error> {
     spec::choice("first pit", text, &[("0", Numbering::FromZero), ("1", Numbering::FromOne)])
-}
-
-pub fn parse_players(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<PlayerSpec>> {
-    names.into_iter().map(|name| Ok(name.as_ref().parse()?)).collect()
-}
-
-pub fn load_players(players: &[PlayerSpec]) -> Result<Vec<Contender>> {
-    players.iter().map(|player| Ok(player.load()?)).collect()
-}
-
-pub fn load_contenders(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<Contender>> {
-    load_players(&parse_players(names)?)
 }
 
 /// Refuses an `--out` that ends in one of `others`, which promise a format that is not its `own`.

@@ -1,24 +1,16 @@
 //! Ctrl-C as a flag that long commands watch.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 /// The error of a command that was stopped. It holds what to tell the user.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Interrupted(pub String);
 
-impl Interrupted {
-    /// What a shell reports for a process that Ctrl-C ended.
-    pub const EXIT_CODE: u8 = 130;
-}
-
-impl std::fmt::Display for Interrupted {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Interrupted {}
+/// What a shell reports for a process that Ctrl-C ended.
+pub const EXIT_CODE: u8 = 130;
 
 /// From now on, Ctrl-C or a request to terminate sets this flag. A second one ends the process.
 pub fn flag() -> Arc<AtomicBool> {
@@ -30,13 +22,22 @@ pub fn flag() -> Arc<AtomicBool> {
         // Without a handler the signal simply ends the process, which loses nothing stored.
         let _ = ctrlc::set_handler(move || {
             if raised.swap(true, Ordering::Relaxed) {
-                std::process::exit(Interrupted::EXIT_CODE.into());
+                std::process::exit(EXIT_CODE.into());
             }
         });
         restore_hangup();
         flag
     };
     Arc::clone(FLAG.get_or_init(install))
+}
+
+/// [`flag`], as the answer of an observer.
+pub fn watch() -> impl Fn() -> ControlFlow<()> {
+    let stop = flag();
+    move || match stop.load(Ordering::Relaxed) {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
+    }
 }
 
 /// `nohup` ignores hang-ups so that a run outlives its terminal, and ctrlc takes them over. The

@@ -21,17 +21,8 @@ use std::io;
 
 use clap::Parser;
 
-use crate::commands::Command;
-use crate::commands::eval;
+use crate::commands::{Awale, eval};
 use crate::interrupt::Interrupted;
-
-/// Train, evaluate and export Awale (Oware) agents
-#[derive(Parser)]
-#[command(name = "awale", version, after_help = "Start with: awale train quick")]
-struct Awale {
-    #[command(subcommand)]
-    command: Command,
-}
 
 /// Measure an Awale player against others
 #[derive(Parser)]
@@ -43,7 +34,7 @@ struct AwaleEval {
 
 /// Runs `awale` with these arguments, the first being its name, and returns its exit code.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    finish(Awale::try_parse_from(args), |parsed| parsed.command.run())
+    finish(Awale::try_parse_from(args), Awale::run)
 }
 
 /// The same as [`run`], for `awale-eval`.
@@ -66,7 +57,7 @@ fn finish<T>(parsed: clap::error::Result<T>, run: impl FnOnce(T) -> anyhow::Resu
         0
     } else if error.is::<Interrupted>() {
         note!("{error}");
-        Interrupted::EXIT_CODE
+        interrupt::EXIT_CODE
     } else {
         note!("error: {error:#}");
         1

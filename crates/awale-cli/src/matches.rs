@@ -42,15 +42,18 @@ pub struct MatchArgs {
 }
 
 impl MatchArgs {
-    pub fn settings(&self, contenders: &[Contender], games: u64) -> Result<Match> {
-        let (rules, &Self { seed, opening_plies, .. }) = (self.rules.resolve(contenders)?, self);
-        let mut settings =
-            Match { seed, opening_plies, stop: interrupt::flag(), ..Match::new(rules, games) };
+    /// Loads the players, and sets up their matches.
+    pub fn prepare(&self, players: &[PlayerSpec], games: u64) -> Result<(Vec<Contender>, Match)> {
+        let contenders = players.iter().map(PlayerSpec::load).collect::<Result<Vec<_>, _>>()?;
+        let mut settings = Match::new(self.rules.resolve(&contenders)?, games);
+        settings.seed = self.seed;
+        settings.opening_plies = self.opening_plies;
+        settings.stop = interrupt::flag();
         if let Some(path) = &self.openings {
             warn(settings.read_openings(path, self.count_from).map_err(with_advice)?);
         }
         contenders.iter().try_for_each(|contender| contender.check(&settings.rules))?;
-        Ok(settings)
+        Ok((contenders, settings))
     }
 
     /// The files that a match of these players reads.

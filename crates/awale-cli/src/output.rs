@@ -1,8 +1,6 @@
 //! Results go to standard output and progress to standard error. Unlike `println!`, nothing here
 //! panics when its stream is closed or full.
 
-use std::io::{self, Write};
-
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -22,11 +20,6 @@ macro_rules! note {
     }};
 }
 
-/// Prints a line that holds ANSI styles, which are dropped where they cannot or should not show.
-pub fn print_styled(line: &str) -> io::Result<()> {
-    writeln!(anstream::stdout(), "{line}")
-}
-
 /// Prints one JSON value. Infinite numbers become null.
 pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     Ok(out!("{}", serde_json::to_string_pretty(value)?)?)
@@ -44,6 +37,11 @@ pub fn progress_bar(length: u64, label: impl Into<String>) -> ProgressBar {
 /// Prints each warning.
 pub fn warn(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
     warnings.into_iter().for_each(|warning| note!("warning: {warning}"));
+}
+
+/// A number of things, as in `1 ply` or `2 plies`.
+pub fn counted(count: u64, one: &str, several: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { several })
 }
 
 /// A share from 0 to 1, in percent. Only a whole share prints as 100.

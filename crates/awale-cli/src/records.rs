@@ -8,7 +8,7 @@ use awale_env::Rules;
 use awale_env::record::{Numbering, Problem, Reader, Record};
 
 use crate::args::parse_numbering;
-use crate::output::warn;
+use crate::output::{counted, warn};
 
 /// Later bad games are only counted.
 const NAMED_ERRORS: u64 = 20;
@@ -37,10 +37,8 @@ pub struct Games {
 
 impl ReadArgs {
     pub fn open(&self, path: &Path, rules: Option<Rules>, default_rules: Rules) -> Result<Games> {
-        let reader = Reader::new("", rules)
-            .with_default_rules(default_rules)
-            .with_numbering(self.count_from);
-        let file = RecordFile::open(path, reader)?;
+        let reader = Reader::new("", rules).with_default_rules(default_rules);
+        let file = RecordFile::open(path, reader.with_numbering(self.count_from))?;
         Ok(Games { file, path: path.to_owned(), only: self.game, count: 0, bad: 0, failure: None })
     }
 }
@@ -52,16 +50,13 @@ impl Iterator for Games {
         while self.only != Some(self.count) {
             let (read, name) = (self.file.next()?, self.path.display());
             self.count += 1;
+            let is_skipped = self.only.is_some_and(|only| only != self.count);
             match read {
-                Ok(_) | Err(Error::Record { .. })
-                    if self.only.is_some_and(|only| only != self.count) => {}
+                Ok(_) | Err(Error::Record { .. }) if is_skipped => {}
                 Ok(record) => {
-                    warn(
-                        record
-                            .warnings()
-                            .iter()
-                            .map(|text| format!("{name}: game {}: {text}", self.count)),
-                    );
+                    for text in record.warnings() {
+                        note!("warning: {name}: game {}: {text}", self.count);
+                    }
                     return Some((self.count, record));
                 }
                 Err(Error::Record { cause, .. })
@@ -85,20 +80,18 @@ impl Iterator for Games {
 impl Games {
     /// Fails if any that were asked for could not be given.
     pub fn finish(self) -> Result<()> {
-        let (Self { count, bad, .. }, name) = (&self, self.path.display());
+        let (name, count) = (self.path.display(), self.count);
         warn(self.file.warning());
         if let Some(failure) = self.failure {
             bail!(failure);
         }
         ensure!(
-            *bad == 0,
-            "{bad} {} of {name} could not be read",
-            if *bad == 1 { "game" } else { "games" }
+            self.bad == 0,
+            "{} of {name} could not be read",
+            counted(self.bad, "game", "games")
         );
-        ensure!(
-            self.only.is_none_or(|only| only == *count),
-            "--game must be from 1 to {count} for {name}"
-        );
+        let is_found = self.only.is_none_or(|only| only == count);
+        ensure!(is_found, "--game must be from 1 to {count} for {name}");
         Ok(())
     }
 }

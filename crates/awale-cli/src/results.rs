@@ -1,6 +1,6 @@
 //! The result of a match, as text.
 
-use awale_arena::{Hypothesis, Match, MatchSummary, SprtVerdict};
+use awale_arena::{Hypothesis, Match, MatchResult, MatchSummary, SprtVerdict};
 
 use crate::output::percent;
 use crate::text_table::TextTable;
@@ -8,56 +8,56 @@ use crate::text_table::TextTable;
 /// Says where the openings were not as asked, or make games count for less.
 pub fn warn_of_openings<'a>(
     settings: &Match,
-    entries: impl IntoIterator<Item = &'a MatchSummary> + Clone,
+    mut entries: impl Iterator<Item = &'a MatchSummary> + Clone,
 ) {
-    let plies = entries.clone().into_iter().map(|entry| entry.opening_plies).max();
-    if let Some(plies) = plies.filter(|&plies| plies > settings.opening_plies) {
+    let asked = settings.opening_plies;
+    let plies = entries.clone().map(|entry| entry.result.opening_plies).max();
+    if let Some(plies) = plies.filter(|&plies| plies > asked) {
         note!(
-            "note: openings have up to {plies} random plies, since {} give too few that differ",
-            settings.opening_plies
+            "note: openings have up to {plies} random plies, since {asked} give too few that differ"
         );
     }
-    let worth = |entry: &MatchSummary| (2.0 * entry.independent_pairs).round() as u64;
-    if let Some(entry) = entries.into_iter().find(|entry| worth(entry) < entry.games) {
+    let worth =
+        |result: &MatchResult| (2.0 * result.pentanomial.independent_pairs()).round() as u64;
+    if let Some(entry) = entries.find(|entry| worth(&entry.result) < entry.result.games()) {
+        let (games, worth) = (entry.result.games(), worth(&entry.result));
         note!(
-            "note: openings repeat, so the {} games against {} count as {} in the intervals",
-            entry.games,
-            entry.opponent,
-            worth(entry)
+            "note: openings repeat, so the {games} games against {} count as {worth} in the intervals",
+            entry.opponent
         );
     }
 }
 
-/// The lines under the table, for what it has no column for.
-pub fn remarks(entry: &MatchSummary, player: &str, in_full: bool) -> Vec<String> {
-    let (opponent, games) = (&entry.opponent, entry.games);
+/// The lines under the table of a single match, for what it has no column for.
+pub fn details(result: &MatchResult) -> Vec<String> {
+    let bins = result.pentanomial.counts.map(|count| count.to_string()).join(", ");
+    let normalized = interval(result.pentanomial.normalized_elo_interval());
+    let [south, north] = result.wins_by_side;
+    let score = percent(result.for_south.score());
+    let [low, high] = result.for_south.score_interval().map(percent);
+    let (plies, lead) = (result.mean_plies(), result.mean_lead());
+    let mut lines = vec![
+        format!("Pairs with 0, 1/2, 1, 3/2 and 2 points: {bins}"),
+        format!("95% interval of the normalized Elo (nElo): {normalized}"),
+        format!("South won {south} and North {north}: South scores {score} ({low} to {high})"),
+        format!("Mean length: {plies:.1} plies. Mean lead: {lead:+.1} seeds"),
+    ];
+    if result.opening_plies > 0 {
+        lines.insert(0, format!("Random plies in each opening: {}", result.opening_plies));
+    }
+    lines
+}
+
+/// The lines on a match's forfeits, and on its test.
+pub fn remarks(entry: &MatchSummary, player: &str) -> Vec<String> {
+    let MatchResult { forfeits, opponent_forfeits, .. } = entry.result;
+    let (opponent, games) = (&entry.opponent, entry.result.games());
     let mut remarks = Vec::new();
-    if in_full {
-        let bins = entry.pentanomial.map(|count| count.to_string()).join(", ");
-        let normalized = interval([entry.normalized_elo_low, entry.normalized_elo_high]);
-        remarks.extend(
-            (entry.opening_plies > 0)
-                .then(|| format!("Random plies in each opening: {}", entry.opening_plies)),
-        );
-        remarks.push(format!("Pairs with 0, 1/2, 1, 3/2 and 2 points: {bins}"));
-        remarks.push(format!("95% interval of the normalized Elo (nElo): {normalized}"));
-        let [score, low, high] =
-            [entry.south_score, entry.south_score_low, entry.south_score_high].map(percent);
-        remarks.push(format!(
-            "South won {} and North {}: South scores {score} ({low} to {high})",
-            entry.south_wins, entry.north_wins
-        ));
-        remarks.push(format!(
-            "Mean length: {:.1} plies. Mean lead: {:+.1} seeds",
-            entry.mean_plies, entry.mean_lead
-        ));
+    if forfeits > 0 {
+        remarks.push(format!("{player} forfeited {forfeits} of {games} games to {opponent}"));
     }
-    if entry.forfeits > 0 {
-        remarks
-            .push(format!("{player} forfeited {} of {games} games to {opponent}", entry.forfeits));
-    }
-    if entry.opponent_forfeits > 0 {
-        remarks.push(format!("{opponent} forfeited {} of {games} games", entry.opponent_forfeits));
+    if opponent_forfeits > 0 {
+        remarks.push(format!("{opponent} forfeited {opponent_forfeits} of {games} games"));
     }
     remarks.extend(entry.sprt.map(|verdict| sprt_sentence(verdict, opponent, games)));
     remarks
@@ -73,17 +73,18 @@ pub fn table(entries: &[MatchSummary]) -> TextTable {
         0 => games.to_string(),
         _ => format!("{games} ({forfeits} by forfeit)"),
     };
-    for entry in entries {
+    for MatchSummary { opponent, result, .. } in entries {
+        let pairs = result.pentanomial;
         table.row([
-            entry.opponent.clone(),
-            with_forfeits(entry.wins, entry.opponent_forfeits),
-            entry.draws.to_string(),
-            with_forfeits(entry.losses, entry.forfeits),
-            format!("{:.1}%", 100.0 * entry.score),
-            finite(entry.elo),
-            interval([entry.elo_low, entry.elo_high]),
-            finite(entry.normalized_elo),
-            format!("{:.1}%", 100.0 * entry.los),
+            opponent.clone(),
+            with_forfeits(result.wins, result.opponent_forfeits),
+            result.draws.to_string(),
+            with_forfeits(result.losses, result.forfeits),
+            percent(pairs.score()),
+            finite(pairs.elo()),
+            interval(pairs.elo_interval()),
+            finite(pairs.normalized_elo()),
+            format!("{:.1}%", 100.0 * pairs.los()),
         ]);
     }
     table

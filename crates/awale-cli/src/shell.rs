@@ -8,11 +8,10 @@ pub fn shell_word(path: &Path) -> String {
         || path.components().count() > 1 && !path.to_string_lossy().starts_with('-');
     let path = if plain { path.to_owned() } else { Path::new(".").join(path) };
     let text = path.to_string_lossy();
-    if cfg!(windows) { windows_word(&text) } else { posix_word(&text) }
-}
-
-fn posix_word(path: &str) -> String {
-    shlex::try_quote(path).map_or_else(|_| path.to_owned(), String::from)
+    if cfg!(windows) {
+        return windows_word(&text);
+    }
+    shlex::try_quote(&text).map_or_else(|_| text.to_string(), String::from)
 }
 
 /// For cmd, which has only double quotes. A path on Windows cannot hold one.

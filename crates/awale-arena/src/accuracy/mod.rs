@@ -18,27 +18,24 @@
 //! ```
 
 mod questions;
-mod summary;
 mod tally;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use awale_env::random::{Stream, stream};
+use awale_env::random::stream;
 use awale_env::{Game, Move, Rules, spec};
 use awale_table::Table;
 use rayon::prelude::*;
 
 use self::questions::Question;
-pub use self::summary::{Figures, Summary};
-pub use self::tally::Tally;
-use crate::matches::Company;
+pub use self::tally::{Accuracy, Tally};
+use crate::players::Company;
+use crate::team::Team;
 use crate::{Contender, Error, Request};
 
-/// The first steps of the paths of a test's random streams.
-const GAMES: u64 = 0;
-const PLAYERS: u64 = 1;
+/// The first step of the path of a player's random stream, after that of the questions' games.
+const PLAYERS: u64 = questions::GAMES + 1;
 
 /// Decided positions in which some move throws the result away. Draw it once and score any number
 /// of players: it no longer needs its table.
@@ -47,15 +44,6 @@ pub struct TestSet {
     rules: Rules,
     seed: u64,
     questions: Vec<Question>,
-}
-
-/// How a player did on a [`TestSet`].
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Accuracy {
-    /// On all positions.
-    pub overall: Tally,
-    /// By the seeds in play.
-    pub by_seeds: BTreeMap<u8, Tally>,
 }
 
 impl TestSet {
@@ -78,7 +66,11 @@ impl TestSet {
         spec::number("positions", &positions.to_string(), 1..=Self::MAX_POSITIONS)?;
         let questions = questions::draw(table, positions, seed, stop, observe);
         if questions.is_empty() {
-            return Err(Error::TableTooSmall { seeds: table.seeds() });
+            return Err(Error::Setup(format!(
+                "no game of the baseline reached a position of up to {} seeds where a move matters; \
+                 solve a table with more seeds",
+                table.seeds()
+            )));
         }
         Ok(Self { rules: *table.rules(), seed, questions })
     }
@@ -104,13 +96,9 @@ impl TestSet {
         observe: impl Fn() + Sync,
     ) -> Result<Accuracy, Error> {
         let request = Request { stop: Some(Arc::clone(stop)), ..Request::default() };
-        let batch = Company::batch(&[contender.company(&self.rules)]);
-        let answers = match batch {
-            Some(batch) => self.ask_in_batches(contender, batch, stop, observe)?,
-            None => self.ask_in_parallel(contender, &request, observe)?,
-        };
+        let batch = Company::batch(&[contender.company()]);
         let mut accuracy = Accuracy::default();
-        for (question, pit) in answers {
+        for (question, pit) in self.ask(contender, batch, &request, observe)? {
             let kept = question.keeping.contains(pit);
             accuracy.count(question.position.seeds_in_play(), |tally| tally.add_move(kept));
         }
@@ -127,66 +115,38 @@ impl TestSet {
         Ok(accuracy)
     }
 
-    /// The game of the question with this number, and the player's chance in it.
-    fn turn(&self, index: usize) -> Result<(Game, Stream), Error> {
-        let game = Game::from_position(self.rules, self.questions[index].position)?;
-        Ok((game, stream(self.seed, &[PLAYERS, index as u64])))
-    }
-
-    fn ask_in_parallel(
+    /// A caller's network gets a `batch` of questions at once, from one thread.
+    fn ask(
         &self,
         contender: &Contender,
+        batch: Option<usize>,
         request: &Request,
         observe: impl Fn() + Sync,
     ) -> Result<Vec<(&Question, Move)>, Error> {
-        let next = AtomicUsize::new(0);
+        let (next, boards) = (AtomicUsize::new(0), batch.unwrap_or(1).min(self.positions()));
         let work = || {
-            let (mut player, mut answers) = (contender.player(&self.rules)?, Vec::new());
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(question) = self.questions.get(index) else { return Ok(answers) };
-                let (game, rng) = self.turn(index)?;
-                player.start_game(game.mover(), rng);
-                let pit = player.choose_with(&game, request)?;
+            let mut team = Team::new(contender, &self.rules, boards, false)?;
+            let mut answers = Vec::new();
+            while let first = next.fetch_add(boards, Ordering::Relaxed)
+                && first < self.positions()
+            {
+                let questions = self.questions[first..].iter().take(boards);
+                let game = |question: &Question| Game::from_position(self.rules, question.position);
+                let games = questions.clone().map(game).collect::<Result<Vec<_>, _>>()?;
+                let chances = (first as u64..).map(|index| stream(self.seed, &[PLAYERS, index]));
+                let moves =
+                    team.start_and_choose(&Vec::from_iter(games.iter().zip(chances)), request)?;
                 if request.is_stopped() {
-                    return Ok(answers);
+                    break;
                 }
-                answers.push((question, pit));
-                observe();
+                answers.extend(questions.zip(moves).inspect(|_| observe()));
             }
+            Ok(answers)
         };
         let give_up = |_: &Error| next.store(self.positions(), Ordering::Relaxed);
-        let threads = (0..rayon::current_num_threads().min(self.positions())).into_par_iter();
-        let answers: Vec<_> =
-            threads.map(|_| work().inspect_err(give_up)).collect::<Result<_, _>>()?;
-        Ok(answers.concat())
-    }
-
-    fn ask_in_batches(
-        &self,
-        contender: &Contender,
-        batch: usize,
-        stop: &Arc<AtomicBool>,
-        observe: impl Fn(),
-    ) -> Result<Vec<(&Question, Move)>, Error> {
-        let mut answers = Vec::new();
-        for questions in self.questions.chunks(batch) {
-            let numbers = answers.len()..answers.len() + questions.len();
-            let games = numbers.map(|index| self.turn(index)).collect::<Result<Vec<_>, _>>()?;
-            let turns = Vec::from_iter(games.iter().map(|(game, rng)| (game, rng.clone())));
-            let moves = contender.choose_each(&turns, stop)?;
-            if stop.load(Ordering::Relaxed) {
-                break;
-            }
-            answers.extend(questions.iter().zip(moves).inspect(|_| observe()));
-        }
-        Ok(answers)
-    }
-}
-
-impl Accuracy {
-    fn count(&mut self, seeds: u8, add: impl Fn(&mut Tally)) {
-        add(&mut self.overall);
-        add(self.by_seeds.entry(seeds).or_default());
+        let free = rayon::current_num_threads() / contender.threads();
+        let threads = if batch.is_some() { 1 } else { free.clamp(1, self.positions()) };
+        let answers = (0..threads).into_par_iter().map(|_| work().inspect_err(give_up));
+        Ok(answers.collect::<Result<Vec<_>, _>>()?.concat())
     }
 }

@@ -13,8 +13,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::GAMES;
-
+/// The first step of the path of a game's random stream.
+pub(super) const GAMES: u64 = 0;
 const BASELINE_DEPTH: u32 = 4;
 /// The baseline plays one move in this many at random.
 const RANDOM_MOVE_ODDS: u32 = 10;

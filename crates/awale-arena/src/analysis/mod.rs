@@ -1,14 +1,11 @@
-//! What a player thinks of a position, or of a whole game.
+//! What a player thinks of a position.
 
-mod review;
-pub(crate) mod scale;
 mod view;
 
 use awale_env::{Game, Move, Outcome};
 use awale_search::Forecast;
 
-pub use self::review::{ReviewedMove, review};
-pub use self::view::AnalysisView;
+pub use self::view::{AnalysisView, Outlook};
 
 /// A player's view of a position. Values run from -1 to 1 and are the mover's.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +35,6 @@ pub struct Analysis {
 impl Analysis {
     /// The analysis of a player that only names a move.
     pub fn of_move(best: Move) -> Self {
-        let (line, moves) = (vec![best], Vec::new());
         Self {
             best,
             value: None,
@@ -46,8 +42,8 @@ impl Analysis {
             draw: None,
             lead: None,
             proof: None,
-            line,
-            moves,
+            line: vec![best],
+            moves: Vec::new(),
             depth: 1,
             nodes: 0,
         }
@@ -57,15 +53,6 @@ impl Analysis {
     pub fn forecast(&self) -> Option<Forecast> {
         let forecast = Forecast { draw: self.draw?, lead: self.lead? };
         Some(self.proof.map_or(forecast, |proof| forecast.given(proof)))
-    }
-
-    /// The best `count` of its moves: its own choice, and then the others by their values.
-    pub fn best_moves(&self, count: usize) -> Vec<&MoveAnalysis> {
-        let rank = |view: &MoveAnalysis| (view.pit == self.best, view.value, view.visits);
-        let mut moves = Vec::from_iter(&self.moves);
-        moves.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).expect("no value is NaN"));
-        moves.truncate(count);
-        moves
     }
 
     /// The same, with the forecast of its best move if that has one.
@@ -106,16 +93,7 @@ pub struct MoveAnalysis {
 impl MoveAnalysis {
     /// The view of a move from a player without a network or a tree.
     pub(crate) fn new(game: &Game, pit: Move, value: f32, proof: Option<Outcome>) -> Self {
-        let prior = 1.0 / game.legal_moves().len() as f32;
-        Self {
-            pit,
-            line: vec![pit],
-            prior,
-            visits: 0,
-            value,
-            forecast: None,
-            proof,
-            few_visits: false,
-        }
+        let (line, prior) = (vec![pit], 1.0 / game.legal_moves().len() as f32);
+        Self { pit, line, prior, visits: 0, value, forecast: None, proof, few_visits: false }
     }
 }

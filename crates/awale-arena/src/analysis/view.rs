@@ -1,7 +1,6 @@
 //! An analysis, under the names that every front end reports.
 
-use awale_env::{Game, Outcome};
-use awale_search::Forecast;
+use awale_env::{Game, Outcome, Side};
 use serde::Serialize;
 
 use super::{Analysis, MoveAnalysis};
@@ -45,23 +44,12 @@ pub struct Outlook {
     pub loss: Option<f32>,
     pub lead: Option<f32>,
     pub pv: String,
+    /// The mover's moves to a proven win, or less than 0 those to a proven loss.
+    #[serde(skip)]
+    pub moves_to_end: Option<i64>,
 }
 
 impl Outlook {
-    fn new(
-        value: Option<f32>,
-        proof: Option<Outcome>,
-        forecast: Option<Forecast>,
-        lead: Option<f32>,
-        pv: String,
-    ) -> Self {
-        let [win, draw, loss] = [0, 1, 2].map(|index| Some(forecast?.wdl(value?)[index]));
-        // Adding zero takes the sign off a negative zero.
-        let [value, lead] =
-            [value, forecast.map(|forecast| forecast.lead).or(lead)].map(|n| Some(n? + 0.0));
-        Self { value, verdict: proof.map(Outcome::name), win, draw, loss, lead, pv }
-    }
-
     /// Of a win, a draw and a loss.
     pub fn chances(&self) -> Option<[f32; 3]> {
         Some([self.win?, self.draw?, self.loss?])
@@ -69,37 +57,45 @@ impl Outlook {
 }
 
 impl Analysis {
-    /// With its best so many `lines`, best first, or else with all its moves in sowing order.
+    /// With its best so many `lines`, or else with all its moves in sowing order. The best are its
+    /// own choice, and then the others by their values.
     pub fn view(&self, game: &Game, lines: Option<usize>) -> AnalysisView {
-        let mover = game.mover();
-        let of_move = |view: &MoveAnalysis| MoveView {
-            r#move: view.pit.letter(mover),
-            prior: view.prior,
-            visits: view.visits,
-            outlook: Outlook::new(
-                Some(view.value),
-                view.proof,
-                view.forecast,
-                None,
-                mover.letters(&view.line),
-            ),
-            few_visits: view.few_visits,
-        };
-        let moves =
-            lines.map_or_else(|| self.moves.iter().collect(), |count| self.best_moves(count));
+        let mut moves = Vec::from_iter(&self.moves);
+        if let Some(count) = lines {
+            let rank = |view: &MoveAnalysis| (view.pit == self.best, view.value, view.visits);
+            moves.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).expect("no value is NaN"));
+            moves.truncate(count);
+        }
         AnalysisView {
             fen: game.position().to_string(),
-            best: self.best.letter(mover),
-            outlook: Outlook::new(
-                self.value,
-                self.proof,
-                self.forecast(),
-                self.lead,
-                mover.letters(&self.line),
-            ),
+            best: self.best.letter(game.mover()),
+            outlook: self.outlook(game.mover()),
             depth: self.depth,
             nodes: self.nodes,
-            moves: moves.into_iter().map(of_move).collect(),
+            moves: moves.into_iter().map(|each| each.view(game.mover())).collect(),
         }
+    }
+
+    fn outlook(&self, mover: Side) -> Outlook {
+        let forecast = self.forecast();
+        let [win, draw, loss] = [0, 1, 2].map(|index| Some(forecast?.wdl(self.value?)[index]));
+        let lead = forecast.map(|forecast| forecast.lead).or(self.lead);
+        // Adding zero takes the sign off a negative zero.
+        let [value, lead] = [self.value, lead].map(|number| Some(number? + 0.0));
+        let (verdict, pv) = (self.proof.map(Outcome::name), mover.letters(&self.line));
+        let moves = self.plies_to_end.unwrap_or(self.line.len() as u32).div_ceil(2);
+        let decisive = self.proof.filter(|&proof| proof != Outcome::Draw);
+        let moves_to_end = decisive.map(|proof| proof as i64 * i64::from(moves));
+        Outlook { value, verdict, win, draw, loss, lead, pv, moves_to_end }
+    }
+}
+
+impl MoveAnalysis {
+    fn view(&self, mover: Side) -> MoveView {
+        let Self { pit, prior, visits, value, proof, few_visits, .. } = *self;
+        let line = self.line.clone();
+        let alone = Analysis { value: Some(value), proof, line, ..Analysis::of_move(pit) };
+        let outlook = alone.with_forecast(self.forecast).outlook(mover);
+        MoveView { r#move: pit.letter(mover), prior, visits, outlook, few_visits }
     }
 }

@@ -1,11 +1,14 @@
 //! The pairs of games that one thread has under way, each on a board of its own.
 
 use awale_env::random::stream;
-use awale_env::{Game, Move, Outcome};
+use awale_env::{Game, Move, Outcome, Rules};
 
 use super::pair::{Pair, SIDES};
-use super::{Match, PLAYERS, Team};
-use crate::{Contender, Error, Request};
+use crate::team::Team;
+use crate::{Contender, Error, Pentanomial, Request};
+
+/// The first step of the path of a player's random stream. That of the openings is 0.
+const PLAYERS: u64 = 1;
 
 struct Board {
     pair: Pair,
@@ -36,23 +39,24 @@ impl Board {
     }
 }
 
-pub(super) struct Boards<'a> {
-    settings: &'a Match,
+pub(super) struct Boards {
+    seed: u64,
     teams: [Team; 2],
     boards: Vec<Option<Board>>,
 }
 
-impl<'a> Boards<'a> {
+impl Boards {
     /// `count` empty boards. If they `are_all` that the match has, they can use every thread.
     pub fn new(
-        settings: &'a Match,
         [first, second]: [&Contender; 2],
+        rules: &Rules,
+        seed: u64,
         count: usize,
         are_all: bool,
     ) -> Result<Self, Error> {
-        let team = |contender| Team::new(contender, &settings.rules, count, are_all);
+        let team = |contender| Team::new(contender, rules, count, are_all);
         let teams = [team(first)?, team(second)?];
-        Ok(Self { settings, teams, boards: (0..count).map(|_| None).collect() })
+        Ok(Self { seed, teams, boards: (0..count).map(|_| None).collect() })
     }
 
     pub fn has_room(&self) -> bool {
@@ -65,16 +69,22 @@ impl<'a> Boards<'a> {
 
     /// Sets up the pair with this number on a free board. Its opening must not end the game.
     pub fn start(&mut self, index: usize, opening: Game) {
-        let (opening_plies, games) = (opening.moves().len(), [opening.clone(), opening]);
-        let (outcomes, (forfeits, so_far)) = ([Outcome::Draw; 2], Default::default());
+        let pair = Pair {
+            index,
+            opening_plies: opening.moves().len(),
+            games: [opening.clone(), opening],
+            outcomes: [Outcome::Draw; 2],
+            forfeits: [None, None],
+            so_far: Pentanomial::default(),
+        };
         let free = self.boards.iter().position(Option::is_none).expect("a free board");
-        self.start_leg(free, Pair { index, games, opening_plies, outcomes, forfeits, so_far }, 0);
+        self.start_leg(free, pair, 0);
     }
 
     fn start_leg(&mut self, board: usize, pair: Pair, leg: usize) {
         for (seat, side) in [SIDES[leg], SIDES[leg].opponent()].into_iter().enumerate() {
             let path = [PLAYERS, pair.index as u64, leg as u64, seat as u64];
-            self.teams[seat].start_game(board, side, stream(self.settings.seed, &path));
+            self.teams[seat].start_game(board, side, stream(self.seed, &path));
         }
         self.boards[board] = Some(Board { pair, leg });
     }

@@ -5,52 +5,8 @@ use std::ops::ControlFlow;
 use awale_env::{Outcome, Side, Winner};
 
 use super::pair::{Pair, SIDES};
-use crate::Pentanomial;
+use super::result::MatchResult;
 use crate::stats::Counter;
-
-/// A match's totals, for its first contender.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct MatchResult {
-    /// Games won.
-    pub wins: u64,
-    /// Games drawn.
-    pub draws: u64,
-    /// Games lost.
-    pub losses: u64,
-    /// Games that differ from all earlier ones in some move.
-    pub distinct_games: u64,
-    /// The pairs by their points.
-    pub pentanomial: Pentanomial,
-    /// Those of the losses that were forfeits.
-    pub forfeits: u64,
-    /// Those of the wins that were forfeits.
-    pub opponent_forfeits: u64,
-    /// The pairs by South's points.
-    pub for_south: Pentanomial,
-    /// The games that South won, and that North won.
-    pub wins_by_side: [u64; 2],
-    /// The plies of all games, with their openings.
-    pub plies: u64,
-    /// The sum of its leads in seeds, where the games ended.
-    pub lead: i64,
-    /// The plies of the random openings, which can be more than were asked for.
-    pub opening_plies: u32,
-}
-
-impl MatchResult {
-    /// The same totals, for the second contender.
-    pub fn reversed(&self) -> Self {
-        Self {
-            wins: self.losses,
-            losses: self.wins,
-            pentanomial: self.pentanomial.reversed(),
-            forfeits: self.opponent_forfeits,
-            opponent_forfeits: self.forfeits,
-            lead: -self.lead,
-            ..*self
-        }
-    }
-}
 
 /// Counts pairs in the order of their numbers, whatever order they finish in.
 pub(super) struct Tally<F> {
@@ -94,8 +50,8 @@ impl<F: FnMut(&Pair) -> ControlFlow<()>> Tally<F> {
         let hashes =
             pair.games.each_ref().map(|game| hasher.hash_one((game.start(), game.moves())));
         for (leg, winner) in pair.winners().into_iter().enumerate() {
-            let (game, is_forfeit, outcome) =
-                (&pair.games[leg], pair.forfeits[leg].is_some(), pair.outcomes[leg]);
+            let (game, outcome) = (&pair.games[leg], pair.outcomes[leg]);
+            let is_forfeit = pair.forfeits[leg].is_some();
             result.forfeits += u64::from(is_forfeit && outcome == Outcome::Loss);
             result.opponent_forfeits += u64::from(is_forfeit && outcome == Outcome::Win);
             match outcome {
@@ -110,11 +66,9 @@ impl<F: FnMut(&Pair) -> ControlFlow<()>> Tally<F> {
             result.lead += store(SIDES[leg]) - store(SIDES[leg].opponent());
             result.distinct_games += u64::from(self.seen.insert(hashes[leg]));
         }
-        let (opening, games) =
-            (pair.games[0].positions()[pair.opening_plies], hasher.hash_one(hashes));
-        let bin = |outcomes: [Outcome; 2]| {
-            outcomes.iter().map(|&outcome| (outcome as i32 + 1) as usize).sum()
-        };
+        let opening = pair.games[0].positions()[pair.opening_plies];
+        let games = hasher.hash_one(hashes);
+        let bin = |[first, second]: [Outcome; 2]| (first as i32 + second as i32 + 2) as usize;
         let for_south = pair.winners().map(|winner| winner.outcome_for(Side::South));
         result.pentanomial = self.counters[0].add(bin(pair.outcomes), opening, games);
         result.for_south = self.counters[1].add(bin(for_south), opening, games);

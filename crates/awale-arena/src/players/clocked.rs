@@ -7,16 +7,10 @@ use awale_env::{Game, Move, Side};
 
 use crate::{Analysis, Clock, Error, Player, Request};
 
-pub(crate) struct Clocked {
-    player: Box<dyn Player>,
-    at_start: Clock,
-    now: Clock,
-}
-
-impl Clocked {
-    pub fn new(player: Box<dyn Player>, clock: Clock) -> Self {
-        Self { player, at_start: clock, now: clock }
-    }
+pub struct Clocked {
+    pub player: Box<dyn Player>,
+    pub at_start: Clock,
+    pub now: Clock,
 }
 
 impl Player for Clocked {
@@ -42,9 +36,8 @@ impl Player for Clocked {
         self.now.left = had.saturating_sub(spent) + self.now.increment;
         if spent > had && !request.is_stopped() {
             let [spent, had] = [spent, had].map(|time| time.as_millis());
-            return Err(Error::Forfeit(format!(
-                "its flag fell: it took {spent} ms, and its clock had {had}"
-            )));
+            let reason = format!("its flag fell: it took {spent} ms, and its clock had {had}");
+            return Err(Error::Forfeit(reason));
         }
         found
     }

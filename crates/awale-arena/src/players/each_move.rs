@@ -8,7 +8,7 @@ use crate::{Analysis, Budget, Error, MoveAnalysis, Player, Request};
 
 /// Has `player` search the position after each move that `request` allows, with an equal share of
 /// `budget`.
-pub(crate) fn search_each_move(
+pub fn search_each_move(
     player: &mut dyn Player,
     game: &Game,
     request: &Request,
@@ -31,7 +31,8 @@ pub(crate) fn search_each_move(
         ..request.clone()
     };
 
-    let (mut views, mut lines) = (Vec::new(), Vec::new());
+    let (mut views, mut nodes) = (Vec::new(), 0u64);
+    let (mut best, mut reporter) = (None, request.reporter());
     for pit in moves.iter() {
         let mut after = game.clone();
         after.play(pit)?;
@@ -45,47 +46,42 @@ pub(crate) fn search_each_move(
                 ..Analysis::of_move(pit)
             },
         };
-        let (value, proof) = (-reply.value.ok_or(Error::NoScore)?, reply.proof.map(|proof| -proof));
+        let value = -reply.value.ok_or(Error::NoScore)?;
         let visits = reply.moves.iter().map(|view| view.visits).sum();
-        let forecast = reply.forecast().map(|forecast| -forecast);
-        let line = [&[pit], &reply.line[..]].concat();
-        // Of equal values, a proven win comes first: the largest where play goes on, and then the shortest.
-        let is_won = proof == Some(Outcome::Win);
-        let seeds = after
-            .end()
-            .map(|_| -after.position().lead())
-            .or(forecast.map(|forecast| forecast.lead.round() as i32));
-        let rank = (
-            value,
-            is_won,
-            seeds.filter(|_| !game.rules().stop_at_majority()),
-            is_won.then_some(Reverse(line.len())),
-        );
+        let found = Analysis {
+            best: pit,
+            value: Some(value),
+            plies_to_end: reply.plies_to_end.map(|plies| plies + 1),
+            lead: reply.lead.map(|lead| -lead),
+            proof: reply.proof.map(|proof| -proof),
+            line: [&[pit], &reply.line[..]].concat(),
+            depth: reply.depth + 1,
+            ..reply
+        };
+        let view = MoveAnalysis::new(game, pit, value, found.proof);
         views.push(MoveAnalysis {
-            line: line.clone(),
+            line: found.line.clone(),
             visits,
-            forecast,
-            ..MoveAnalysis::new(game, pit, value, proof)
+            forecast: found.forecast(),
+            ..view
         });
-        lines.push((
-            rank,
-            Analysis {
-                best: pit,
-                value: Some(value),
-                plies_to_end: reply.plies_to_end.map(|plies| plies + 1),
-                lead: reply.lead.map(|lead| -lead),
-                proof,
-                line,
-                depth: reply.depth + 1,
-                ..reply
-            },
-        ));
+        nodes = nodes.saturating_add(found.nodes);
+        let merit = merit(&found, &after);
+        best = best.filter(|(most, _)| *most > merit).or(Some((merit, found)));
+        reporter.offer(|| best.clone().map(|(_, best)| Analysis { proof: None, nodes, ..best }));
     }
 
-    let nodes = lines.iter().map(|(_, line)| line.nodes).fold(0, u64::saturating_add);
-    let is_settled = lines.iter().all(|(_, line)| line.proof.is_some());
-    let best = lines.into_iter().max_by(|a, b| a.0.partial_cmp(&b.0).expect("no value is NaN"));
     let (_, best) = best.ok_or(Error::GameOver)?;
+    let is_settled = views.iter().all(|view| view.proof.is_some());
     let proof = best.proof.filter(|&proof| is_settled || proof == Outcome::Win);
     Ok(Analysis { proof, moves: views, nodes, ..best })
+}
+
+/// Of equal values, a proven win comes first: the largest where play goes on, and then the shortest.
+fn merit(found: &Analysis, after: &Game) -> impl PartialOrd + Copy + use<> {
+    let is_won = found.proof == Some(Outcome::Win);
+    let expected = found.forecast().map(|forecast| forecast.lead.round() as i32);
+    let lead = after.end().map(|_| -after.position().lead()).or(expected);
+    let lead = lead.filter(|_| !after.rules().stop_at_majority());
+    (found.value, is_won, lead, is_won.then_some(Reverse(found.line.len())))
 }

@@ -1,79 +1,30 @@
 //! The alpha-beta player.
 
 use std::cell::RefCell;
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use awale_env::random::{Stream, stream};
-use awale_env::{Game, Outcome, Rules, Side, spec};
-use awale_search::{Minimax, Score, Variation};
+use awale_env::{Game, Side};
+use awale_search::{Endgames, Minimax, Score, Variation};
 
-use super::table::{Advice, TABLE_KEY, table_path};
-use crate::analysis::scale::value_of_lead;
-use crate::matches::Company;
-use crate::{Analysis, Budget, Error, MoveAnalysis, Player, PlayerFactory, Request};
-
-const DEFAULT_DEPTH: u32 = 6;
-const OPTIONS: &[&str] = &["depth", "ms", "tc", TABLE_KEY];
+use crate::scale::value_of_lead;
+use crate::{Analysis, Budget, Error, MoveAnalysis, Player, Request};
 
 thread_local! {
     /// A search keeps nothing for the next, so the players of many boards share its 2 MB.
     static SEARCH: RefCell<Minimax> = RefCell::new(Minimax::new());
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct MinimaxOptions {
-    pub budget: Budget,
-    pub table: Option<PathBuf>,
-}
-
-impl MinimaxOptions {
-    pub fn set(&mut self, key: &str, value: &str) -> Result<(), awale_env::Error> {
-        match key.to_ascii_lowercase().as_str() {
-            "depth" => self.budget.depth = Some(spec::number(key, value, 1..=Minimax::MAX_DEPTH)?),
-            key if self.budget.set_time(key, value)? => {}
-            TABLE_KEY => self.table = Some(table_path(value)?),
-            _ => return Err(spec::unknown("option of minimax", key, OPTIONS)),
-        }
-        Ok(())
-    }
-
-    pub fn open(&self) -> Result<MinimaxFactory, Error> {
-        let mut budget = self.budget;
-        if budget == Budget::default() {
-            budget.depth = Some(DEFAULT_DEPTH);
-        }
-        Ok(MinimaxFactory { budget, table: Advice::open(self.table.as_deref())? })
-    }
-}
-
-pub(crate) struct MinimaxFactory {
+pub struct MinimaxPlayer {
     budget: Budget,
-    table: Advice,
-}
-
-impl PlayerFactory for MinimaxFactory {
-    fn player(&self, rules: &Rules) -> Result<Box<dyn Player>, Error> {
-        let (table, rng) = (self.table.clone(), stream(0, &[]));
-        self.table.advise(MinimaxPlayer { budget: self.budget, table, rng }, rules)
-    }
-
-    fn company(&self, _: &Rules) -> Company {
-        match self.budget {
-            _ if self.budget.time_for_move().is_some() => Company::Alone,
-            Budget { depth: Some(..=6), .. } => Company::Any,
-            _ => Company::Slow { simulations: 0 },
-        }
-    }
-
-    fn required_rules(&self) -> Option<Rules> {
-        self.table.rules()
-    }
-}
-
-struct MinimaxPlayer {
-    budget: Budget,
-    table: Advice,
+    endgames: Option<Arc<dyn Endgames>>,
     rng: Stream,
+}
+
+impl MinimaxPlayer {
+    pub fn new(budget: Budget, endgames: Option<Arc<dyn Endgames>>) -> Self {
+        Self { budget, endgames, rng: stream(0, &[]) }
+    }
 }
 
 impl Player for MinimaxPlayer {
@@ -90,9 +41,9 @@ impl Player for MinimaxPlayer {
         };
         let depth = budget.depth.unwrap_or(Minimax::MAX_DEPTH);
         let found = SEARCH.with_borrow_mut(|search| {
-            search.score_every_move(request.every_move || request.equal_shares || request.lines);
+            search.score_every_move(request.wants_every_move());
             search.restrict_root(request.moves_in(game));
-            search.set_endgames(self.table.endgames());
+            search.set_endgames(self.endgames.clone());
             let found = search.search(game, depth, &mut self.rng, stop);
             // The thread must not keep the table's file open.
             search.set_endgames(None);
@@ -103,10 +54,9 @@ impl Player for MinimaxPlayer {
 }
 
 fn describe(game: &Game, found: Variation) -> Analysis {
-    let value = |score: Score| {
-        score
-            .forced()
-            .map_or_else(|| value_of_lead(score.lead() as f32, game.rules()), Outcome::value)
+    let value = |score: Score| match score.forced() {
+        Some(outcome) => outcome.value(),
+        None => value_of_lead(score.lead() as f32, game.rules()),
     };
     let view = |(&(pit, score), line)| MoveAnalysis {
         line,

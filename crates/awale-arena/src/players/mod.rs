@@ -1,22 +1,23 @@
 //! The players that run in this process.
 
-mod builtin;
 mod clocked;
+mod company;
 mod each_move;
 mod minimax;
 mod network;
-mod search_options;
 mod settings;
 mod simple;
+mod source;
 mod table;
 mod tree;
 
-pub(crate) use self::builtin::BuiltinFactory;
-pub(crate) use self::clocked::Clocked;
-pub(crate) use self::each_move::search_each_move;
-pub(crate) use self::minimax::MinimaxOptions;
-pub(crate) use self::network::{AnyNetwork, NetworkFactory};
-pub use self::search_options::SearchOptions;
-pub(crate) use self::simple::Simple;
-pub(crate) use self::table::TABLE_KEY;
-pub(crate) use self::tree::{CACHED_POSITIONS, ModelFactory, RolloutFactory};
+pub use self::clocked::Clocked;
+pub use self::company::{Company, Lockstep};
+pub use self::each_move::search_each_move;
+pub use self::minimax::MinimaxPlayer;
+pub use self::network::{AnyNetwork, CACHED_POSITIONS};
+pub use self::settings::Settings;
+pub use self::simple::SimplePlayer;
+pub use self::source::Source;
+pub use self::table::Advised;
+pub use self::tree::TreePlayer;

@@ -1,41 +1,21 @@
 //! The two players that do not search.
 
-use std::fmt;
-
 use awale_env::random::{Stream, stream};
-use awale_env::{Game, Move, Moves, Rules, Side};
+use awale_env::{Game, Move, Moves, Side};
 
-use crate::analysis::scale::value_of_lead;
-use crate::matches::Company;
-use crate::{Analysis, Error, MoveAnalysis, Player, PlayerFactory, Request};
+use crate::scale::value_of_lead;
+use crate::{Analysis, Error, MoveAnalysis, Player, Request};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Simple {
-    /// Any legal move.
-    Random,
-    /// The largest capture, and any of them in a tie.
-    Greedy,
-}
-
-impl fmt::Display for Simple {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Random { "random" } else { "greedy" })
-    }
-}
-
-impl PlayerFactory for Simple {
-    fn player(&self, _: &Rules) -> Result<Box<dyn Player>, Error> {
-        Ok(Box::new(SimplePlayer { kind: *self, rng: stream(0, &[]) }))
-    }
-
-    fn company(&self, _: &Rules) -> Company {
-        Company::Any
-    }
-}
-
-struct SimplePlayer {
-    kind: Simple,
+/// Plays any legal move or, if it is greedy, any of the largest captures.
+pub struct SimplePlayer {
+    is_greedy: bool,
     rng: Stream,
+}
+
+impl SimplePlayer {
+    pub fn new(is_greedy: bool) -> Self {
+        Self { is_greedy, rng: stream(0, &[]) }
+    }
 }
 
 impl Player for SimplePlayer {
@@ -45,9 +25,9 @@ impl Player for SimplePlayer {
 
     fn analyze(&mut self, game: &Game, request: &Request) -> Result<Analysis, Error> {
         let legal = request.moves_in(game);
-        let lead_after = |pit: Move| match self.kind {
-            Simple::Random => 0,
-            Simple::Greedy => -game.rules().apply(game.position(), pit).lead(),
+        let lead_after = |pit: Move| match self.is_greedy {
+            false => 0,
+            true => -game.rules().apply(game.position(), pit).lead(),
         };
         let lead = legal.iter().map(lead_after).max().ok_or(Error::GameOver)?;
         let ties: Moves = legal.iter().filter(|&pit| lead_after(pit) == lead).collect();

@@ -1,65 +1,24 @@
 //! The `table=FILE` option: a player whose choices an endgame table overrules where it knows better.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use awale_env::random::Stream;
-use awale_env::{Game, Move, Moves, Outcome, Position, Rules, Side, spec};
-use awale_search::{Endgames, Forecast};
+use awale_env::{Game, Move, Moves, Outcome, Position, Side};
+use awale_search::Forecast;
 use awale_table::{Bounds, Table, Verdict};
 
-use crate::player_spec::unquote;
 use crate::{Analysis, Error, Player, Request};
 
 /// The most plies of a line that is read from the table, and of one that shows a win or a loss.
 const LINE_PLIES: usize = 12;
 const DECISIVE_LINE_PLIES: usize = 1000;
 
-pub(crate) const TABLE_KEY: &str = "table";
-
-pub(super) fn table_path(value: &str) -> Result<PathBuf, awale_env::Error> {
-    match unquote(value) {
-        "" => Err(spec::bad_value(TABLE_KEY, "", "the file of an endgame table")),
-        path => Ok(path.into()),
-    }
+pub struct Advised {
+    pub player: Box<dyn Player>,
+    pub table: Arc<Table>,
 }
 
-/// The table that a player's options name, if any.
-#[derive(Clone)]
-pub(super) struct Advice(Option<Arc<Table>>);
-
-impl Advice {
-    pub fn open(path: Option<&Path>) -> Result<Self, Error> {
-        Ok(Self(path.map(Table::open).transpose()?.map(Arc::new)))
-    }
-
-    pub fn rules(&self) -> Option<Rules> {
-        self.0.as_ref().map(|table| *table.rules())
-    }
-
-    /// For the leaves of a search.
-    pub fn endgames(&self) -> Option<Arc<dyn Endgames>> {
-        self.0.clone().map(|table| table as _)
-    }
-
-    /// `player` with the table's advice at the root, for games under `rules`.
-    pub fn advise(
-        &self,
-        player: impl Player + 'static,
-        rules: &Rules,
-    ) -> Result<Box<dyn Player>, Error> {
-        let Some(table) = self.0.clone() else { return Ok(Box::new(player)) };
-        table.check_rules(rules)?;
-        Ok(Box::new(Advised { player, table }))
-    }
-}
-
-struct Advised<P> {
-    player: P,
-    table: Arc<Table>,
-}
-
-impl<P> Advised<P> {
+impl Advised {
     /// The verdicts on `moves`, best ranked first. They end at one that is sure of `enough`.
     fn verdicts(&self, game: &Game, moves: Moves, enough: Option<Outcome>) -> Vec<(Move, Verdict)> {
         let mut verdicts = Vec::new();
@@ -90,7 +49,7 @@ impl<P> Advised<P> {
     }
 }
 
-impl<P: Player> Player for Advised<P> {
+impl Player for Advised {
     fn start_game(&mut self, side: Side, rng: Stream) {
         self.player.start_game(side, rng);
     }
@@ -102,8 +61,7 @@ impl<P: Player> Player for Advised<P> {
         // What the table says of the position may rest on a move that was left out.
         let is_whole = moves == game.legal_moves();
         let proven = self.table.proven(game).filter(|_| is_whole);
-        let every_move = request.every_move || request.equal_shares || request.lines;
-        let enough = (!every_move).then(|| proven.unwrap_or(Outcome::Win));
+        let enough = (!request.wants_every_move()).then(|| proven.unwrap_or(Outcome::Win));
         let verdicts = self.verdicts(game, moves, enough);
         let best_of = |limit: fn(&Verdict) -> Outcome| verdicts.iter().map(|(_, v)| limit(v)).max();
         let Some((floor, ceiling)) = best_of(|v| v.at_least).zip(best_of(|v| v.at_most)) else {
@@ -119,8 +77,9 @@ impl<P: Player> Player for Advised<P> {
             verdicts.iter().filter(|(_, v)| Some(merit(v)) == most).map(|&(pit, _)| pit);
         let stands = analysis.proof.is_some() || sound.clone().any(|pit| pit == analysis.best);
         if let Some(pit) = sound.next().filter(|_| proof.is_some() || !stands) {
-            (analysis.best, analysis.line, analysis.plies_to_end) =
-                (pit, self.line(game, pit, proof), None);
+            analysis.best = pit;
+            analysis.line = self.line(game, pit, proof);
+            analysis.plies_to_end = None;
         }
 
         analysis.proof = proof.or(analysis.proof);

@@ -1,6 +1,6 @@
 //! Ratings of many players on one scale, by maximum likelihood.
 
-use super::{ELO_PER_LOGIT, Pentanomial, score_of_logit};
+use super::{ELO_PER_LOGIT, Pentanomial, bisect, score_of_logit};
 
 type Matrix = Vec<Vec<f64>>;
 
@@ -100,44 +100,35 @@ impl Ratings {
         // The likeliest way for the strengths to move, if the sum moves by a logit.
         let pulls: Vec<f64> = self.influence.iter().map(|row| sum(row)).collect();
         let whole = sum(&pulls);
-        let shift = |m: &Meeting| m.gap(&pulls) / whole;
-        let margin = |sign: f64| {
-            // The meetings' own margins add up as independent errors do. The sum may then move until
-            // the points that it predicts are out by that much.
-            let error = |m: &Meeting| shift(m) * m.margins[usize::from(sign * shift(m) > 0.0)];
-            let allowed = self.meetings.iter().map(|m| error(m).powi(2)).sum::<f64>().sqrt();
-            let gaps =
-                self.meetings.iter().map(|m| (sign * shift(m), m.games, m.gap(&self.strengths)));
-            let gaps = Vec::from_iter(
-                gaps.map(|(shift, games, gap)| (shift, games, gap, score_of_logit(gap))),
-            );
-            let (mut near, mut far) = (0.0, WIDEST_MARGIN);
-            for _ in 0..32 {
-                let step = (near + far) / 2.0;
-                let misses = gaps.iter().map(|(shift, games, gap, score)| {
-                    shift * games * (score_of_logit(gap + step * shift) - score)
-                });
-                if misses.sum::<f64>() > allowed { far = step } else { near = step }
-            }
-            far
-        };
+        let shifts = Vec::from_iter(self.meetings.iter().map(|m| m.gap(&pulls) / whole));
         let is_linked = terms.iter().all(|&(player, _)| self.linked[player]);
-        let margin = |sign| {
-            if !is_linked {
-                f64::INFINITY
-            } else if whole > 1e-12 {
-                margin(sign)
-            } else {
-                0.0
-            }
+        let margin = |sign| match is_linked {
+            false => f64::INFINITY,
+            true if whole > 1e-12 => self.margin(&shifts, sign),
+            true => 0.0,
         };
         let elo = ELO_PER_LOGIT * sum(&self.strengths) + 0.0;
-        let swept = terms.iter().any(|&(player, _)| self.swept[player]);
-        Rating {
-            elo,
-            interval: [-1.0, 1.0].map(|sign| elo + sign * ELO_PER_LOGIT * margin(sign)),
-            swept,
-        }
+        let interval = [-1.0, 1.0].map(|sign| elo + sign * ELO_PER_LOGIT * margin(sign));
+        Rating { elo, interval, swept: terms.iter().any(|&(player, _)| self.swept[player]) }
+    }
+
+    /// How many logits a sum may move one way, if each moves the meetings' gaps by `shifts`.
+    ///
+    /// The meetings' own margins add up as independent errors do. The sum may then move until the
+    /// points that it predicts are out by that much.
+    fn margin(&self, shifts: &[f64], sign: f64) -> f64 {
+        let meetings = || self.meetings.iter().zip(shifts.iter().map(|shift| sign * shift));
+        let errors = meetings().map(|(m, shift)| shift * m.margins[usize::from(shift > 0.0)]);
+        let allowed = errors.map(|error| error.powi(2)).sum::<f64>().sqrt();
+        let scores =
+            Vec::from_iter(self.meetings.iter().map(|m| m.expected_score(&self.strengths)));
+        let is_too_far = |step: f64| {
+            let misses = meetings().zip(&scores).map(|((m, shift), score)| {
+                shift * m.games * (score_of_logit(m.gap(&self.strengths) + step * shift) - score)
+            });
+            misses.sum::<f64>() > allowed
+        };
+        bisect([0.0, WIDEST_MARGIN], 32, is_too_far)[1]
     }
 }
 

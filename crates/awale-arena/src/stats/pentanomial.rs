@@ -6,7 +6,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::{Bins, NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES};
+use super::{Bins, NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES, bisect};
 
 /// The log-likelihood that a long match may lose at 95%: half of 1.96 squared.
 const LIKELIHOOD_AT_95: f64 = 1.9208;
@@ -52,31 +52,29 @@ impl Pentanomial {
         self
     }
 
+    fn bins(&self) -> Bins {
+        self.counts.map(|count| count as f64)
+    }
+
     pub(super) fn weights(&self) -> Bins {
-        self.counts.map(|count| count as f64 / self.repetition)
+        self.bins().map(|count| count / self.repetition)
     }
 
     /// The variance of a pair's score.
     pub(super) fn variance(&self) -> f64 {
-        variance(&self.counts.map(|count| count as f64))
+        variance(&self.bins())
     }
 
     /// The share of the points, from 0 to 1; one half when there are no pairs.
     pub fn score(&self) -> f64 {
-        if self.pairs() == 0 {
-            0.5
-        } else {
-            mean(&self.counts.map(|count| count as f64), |score| score)
-        }
+        if self.pairs() == 0 { 0.5 } else { mean(&self.bins(), |score| score) }
     }
 
     /// The 95% interval of the score.
     pub fn score_interval(&self) -> [f64; 2] {
         let lowest = |pairs: Self| {
             let bounds = [pairs.least(PAIR_SCORES), pairs.least_after_a_sweep()];
-            bounds
-                .iter()
-                .fold(pairs.score(), |least, shares| least.min(mean(shares, |score| score)))
+            bounds.iter().map(|shares| mean(shares, |score| score)).fold(pairs.score(), f64::min)
         };
         [lowest(*self), (1.0 - lowest(self.reversed())).max(self.score())]
     }
@@ -94,11 +92,7 @@ impl Pentanomial {
     /// The lead in units of its own noise, which does not depend on how often games are drawn.
     /// It is infinite when every pair gave the same lead.
     pub fn normalized_elo(&self) -> f64 {
-        if self.score() == 0.5 {
-            0.0
-        } else {
-            normalized_elo_of(&self.counts.map(|count| count as f64))
-        }
+        if self.score() == 0.5 { 0.0 } else { normalized_elo_of(&self.bins()) }
     }
 
     /// The 95% interval of [`Pentanomial::normalized_elo`].
@@ -110,12 +104,10 @@ impl Pentanomial {
                     mean(shares, |score| score - 0.5) / mean(shares, |score| (score - 0.5).powi(2));
                 PAIR_SCORES.map(|score| (score - 0.5) - tilt / 2.0 * (score - 0.5).powi(2))
             };
-            let steps = std::iter::successors(Some(pairs.least(PAIR_SCORES)), |shares| {
-                Some(pairs.least(slope(shares)))
-            });
+            let next = |shares: &Bins| Some(pairs.least(slope(shares)));
+            let steps = std::iter::successors(Some(pairs.least(PAIR_SCORES)), next);
             let bounds = steps.take(6).chain([pairs.least_after_a_sweep()]);
-            bounds
-                .fold(pairs.normalized_elo(), |least, shares| least.min(normalized_elo_of(&shares)))
+            bounds.map(|shares| normalized_elo_of(&shares)).fold(pairs.normalized_elo(), f64::min)
         };
         [lowest(*self), -lowest(self.reversed())]
     }
@@ -133,16 +125,11 @@ impl Pentanomial {
         let tilted = |log_gap: f64| {
             let heights = values.map(|value| value - values[worst] + libm::exp(log_gap));
             let total: f64 = (0..5).map(|bin| weights[bin] / heights[bin]).sum();
-            let lost = (0..5)
-                .map(|bin| weights[bin] * libm::log(heights[bin] * total / pairs))
-                .sum::<f64>();
+            let loss = |bin: usize| weights[bin] * libm::log(heights[bin] * total / pairs);
+            let lost: f64 = (0..5).map(loss).sum();
             (std::array::from_fn(|bin| weights[bin] / heights[bin] / total), lost)
         };
-        let (mut near, mut far) = (-30.0, 20.0);
-        for _ in 0..40 {
-            let middle = (near + far) / 2.0;
-            if tilted(middle).1 > allowed { near = middle } else { far = middle }
-        }
+        let [_, far] = bisect([-30.0, 20.0], 40, |log_gap| tilted(log_gap).1 <= allowed);
         // What likelihood is left to lose goes on the worst result, which was then never seen.
         let (shares, lost): (Bins, _) = tilted(far);
         let kept = libm::exp((lost - allowed) / pairs);

@@ -25,7 +25,8 @@ impl Counter {
     pub fn add(&mut self, bin: usize, opening: Position, games: u64) -> Pentanomial {
         self.counts[bin] += 1;
         let copies = self.copies.entry(games).or_default();
-        (self.copies_squared, *copies) = (self.copies_squared + 2 * *copies + 1, *copies + 1);
+        self.copies_squared += 2 * *copies + 1;
+        *copies += 1;
         let terms = |[pairs, scores]: [f64; 2]| [pairs * pairs, pairs * scores, scores * scores];
         let own = self.openings.entry(opening).or_default();
         let before = std::mem::replace(own, [own[0] + 1.0, own[1] + PAIR_SCORES[bin]]);

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Bins, ELO_PER_LOGIT, NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES, score_of_logit};
+use super::{
+    Bins, ELO_PER_LOGIT, NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES, bisect, score_of_logit,
+};
 use crate::{Error, Pentanomial};
 
 /// The scale on which an [`Sprt`] states its hypotheses.
@@ -67,7 +69,10 @@ impl Sprt {
         if -most <= elo0 && elo0 < elo1 && elo1 <= most {
             return Ok(Self { elos: [elo0, elo1], model });
         }
-        Err(Error::SprtBounds { elo0, elo1 })
+        Err(Error::Setup(format!(
+            "an SPRT needs two Elo differences from -{most} to {most}, the lower first, \
+             as in 0,10; not {elo0},{elo1}"
+        )))
     }
 
     /// The log-likelihood ratio of the likeliest distribution of pairs under each hypothesis.
@@ -90,11 +95,6 @@ impl Sprt {
         null.abs() - alternative.abs()
     }
 
-    /// The hypothesis that these pairs accept, if they are enough.
-    pub fn decide(&self, pairs: &Pentanomial) -> Option<Hypothesis> {
-        self.verdict(pairs).accepted
-    }
-
     /// Where the test stands after these pairs.
     pub fn verdict(&self, pairs: &Pentanomial) -> SprtVerdict {
         let ([elo0, elo1], llr) = (self.elos, self.llr(pairs));
@@ -113,12 +113,9 @@ fn surplus(counts: &Bins, values: &Bins) -> f64 {
     let seen = || counts.iter().zip(values).filter(|&(&count, _)| count > 0.0);
     let slope =
         |x: f64| seen().map(|(count, value)| count * value / (1.0 + x * value)).sum::<f64>();
-    let mut low = -1.0 / values.iter().copied().fold(f64::MIN, f64::max);
-    let mut high = -1.0 / values.iter().copied().fold(f64::MAX, f64::min);
-    for _ in 0..f64::MANTISSA_DIGITS {
-        let middle = (low + high) / 2.0;
-        if slope(middle) > 0.0 { low = middle } else { high = middle }
-    }
+    let low = -1.0 / values.iter().copied().fold(f64::MIN, f64::max);
+    let high = -1.0 / values.iter().copied().fold(f64::MAX, f64::min);
+    let [low, high] = bisect([low, high], f64::MANTISSA_DIGITS, |x| slope(x) <= 0.0);
     let x = (low + high) / 2.0;
     seen().map(|(count, value)| count * libm::log1p(x * value)).sum::<f64>().copysign(x)
 }

@@ -1,15 +1,16 @@
 //! Round robins, and the ratings that come of them.
 
-mod ranking;
+mod standings;
 
-use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use awale_env::random::stream;
+use awale_env::spec;
 use rand::Rng;
 
-pub use self::ranking::{Standing, find_anchor};
-use crate::{Contender, Error, Match, MatchResult, Pair, Rating, Ratings};
+pub use self::standings::{Standing, Standings};
+use crate::{Contender, Error, Match, Pair, PlayerSpec};
 
 /// A match between every two contenders.
 ///
@@ -34,7 +35,7 @@ pub struct Tournament {
 
 impl Tournament {
     /// The most contenders in a tournament.
-    pub const MAX_PLAYERS: usize = 500;
+    pub const MAX_PLAYERS: usize = crate::error::MAX_PLAYERS;
 
     /// A tournament whose matches are like `each`.
     pub fn new(each: Match) -> Self {
@@ -76,78 +77,20 @@ impl Tournament {
     }
 }
 
-/// A cross-table. Players are known by their index in it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Standings {
-    names: Vec<String>,
-    results: HashMap<[usize; 2], MatchResult>,
-}
-
-impl Standings {
-    /// A table of players who have not met yet.
-    pub fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { names: names.into_iter().map(Into::into).collect(), results: HashMap::new() }
-    }
-
-    /// Enters the result of `player` against `opponent`, in place of any earlier one.
-    pub fn insert(&mut self, player: usize, opponent: usize, result: MatchResult) {
-        if result.pentanomial.pairs() > 0 {
-            self.results.insert([opponent, player], result.reversed());
-            self.results.insert([player, opponent], result);
-        }
-    }
-
-    /// The players' names.
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
-    /// The result of `player` against `opponent`, if they have met.
-    pub fn result(&self, player: usize, opponent: usize) -> Option<&MatchResult> {
-        self.results.get(&[player, opponent])
-    }
-
-    /// Each player's Bradley-Terry rating, on the scale where `anchor` has 0.
-    ///
-    /// # Panics
-    ///
-    /// If `anchor` is not the index of a player.
-    pub fn ratings(&self, anchor: usize) -> Vec<Rating> {
-        let pairs = |a, b| self.result(a, b).map(|result| result.pentanomial).unwrap_or_default();
-        let ratings = Ratings::fit(self.names.len(), anchor, pairs);
-        (0..self.names.len()).map(|player| ratings.of(player)).collect()
-    }
-
-    /// The ratings and the cross-table of scores as CSV, with the players in their order here.
-    ///
-    /// # Panics
-    ///
-    /// If `anchor` is not the index of a player.
-    pub fn to_csv(&self, anchor: usize) -> Vec<u8> {
-        let heading = ["player", "elo", "elo_low", "elo_high"].map(str::to_owned).into_iter();
-        let heading = distinct(heading.chain(self.names.iter().cloned()));
-        let names = heading[heading.len() - self.names.len()..].to_vec();
-        let mut rows = vec![heading];
-        for (player, rating) in self.ratings(anchor).into_iter().enumerate() {
-            let mut row = vec![names[player].clone()];
-            let elos = [rating.elo, rating.interval[0], rating.interval[1]];
-            let rated = rating.interval[0].is_finite();
-            row.extend(elos.map(|elo| if rated { format!("{elo:.2}") } else { String::new() }));
-            let scores = (0..self.names.len()).map(|opponent| self.result(player, opponent));
-            let cell = |result: &MatchResult| format!("{:.4}", result.pentanomial.score());
-            row.extend(scores.map(|result| result.map(cell).unwrap_or_default()));
-            rows.push(row);
-        }
-        awale_system::text::csv_bytes(rows)
-    }
-}
-
-/// Numbers the names that repeat, as a reader of CSV keeps only one column of each name.
-fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
-    let mut seen = HashSet::new();
-    let number = |name: String| {
-        let numbered = (2u32..).map(|number| format!("{name} ({number})"));
-        [name.clone()].into_iter().chain(numbered).find(|name| seen.insert(name.clone()))
+/// Finds among `names` the player that a user calls `anchor`: by its name, or a checkpoint by its
+/// file's.
+pub fn find_anchor(anchor: &str, names: &[impl AsRef<str>]) -> Result<usize, Error> {
+    let names = Vec::from_iter(names.iter().map(AsRef::as_ref));
+    let exact = names.iter().position(|&name| name == anchor);
+    let named = exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(anchor)));
+    let is_its_file = |&index: &usize| {
+        let player = names[index].parse::<PlayerSpec>().ok();
+        let is_called =
+            |path: &Path| [path.file_name(), path.file_stem()].contains(&Some(anchor.as_ref()));
+        player.is_some_and(|player| player.path().is_some_and(is_called))
     };
-    names.filter_map(number).collect()
+    match (named, &Vec::from_iter((0..names.len()).filter(is_its_file))[..]) {
+        (Some(index), _) | (None, &[index]) => Ok(index),
+        _ => Err(spec::unknown("anchor", anchor, &names).into()),
+    }
 }

@@ -1,130 +1,67 @@
 //! The `uci:` player.
 
-use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use awale_env::random::Stream;
 use awale_env::{Game, Rules, Side, spec};
 
 use super::RULES_OPTION;
-use super::engine::{Engine, Launch};
-use crate::player::milliseconds;
-use crate::player_spec::unquote;
+use super::engine::Engine;
+use super::launch::Launch;
 use crate::players::search_each_move;
-use crate::{Analysis, Budget, Error, Player, PlayerFactory, Request};
+use crate::{Analysis, Budget, Error, Player, Request};
 
-pub(crate) const COMMAND_KEY: &str = "cmd";
 const DEFAULT_TIME: Duration = Duration::from_millis(100);
-const OPTION_PREFIX: &str = "option.";
-const KEYS: &[&str] = &[COMMAND_KEY, "ms", "tc", "depth", "nodes", "timeout", "option.NAME"];
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct EngineOptions {
+/// Starts a copy of an engine for each player.
+pub struct Launcher {
     launch: Launch,
-    pub budget: Budget,
-}
-
-pub(crate) struct UciFactory {
-    launch: Arc<Launch>,
     budget: Budget,
     /// The engine that showed that the command works, until a player takes it.
     first: Mutex<Option<Engine>>,
-    takes_rules: bool,
+    /// Those that it is taken to play, if it cannot be told any.
+    pub only_rules: Option<Rules>,
     unknown_options: Vec<String>,
 }
 
-impl EngineOptions {
-    pub fn set(&mut self, key: &str, value: &str) -> Result<(), awale_env::Error> {
-        let Self { launch, budget } = self;
-        match key.to_ascii_lowercase().as_str() {
-            COMMAND_KEY => launch.command = split_command(unquote(value))?,
-            key if budget.set_time(key, value)? => {}
-            "depth" => budget.depth = Some(spec::number(key, value, 1..=1000)?),
-            "nodes" => budget.nodes = Some(spec::number(key, value, 1..=u64::MAX)?),
-            "timeout" => launch.timeout = Some(milliseconds(key, value)?),
-            lower if lower.starts_with(OPTION_PREFIX) && lower != OPTION_PREFIX => {
-                let name = &key[OPTION_PREFIX.len()..];
-                launch.options.push((name.to_owned(), unquote(value).to_owned()));
-            }
-            _ => return Err(spec::unknown("option of uci", key, KEYS)),
-        }
-        Ok(())
-    }
-
-    /// The words of the command, and the values of the engine's own options.
-    pub fn words(&self) -> impl Iterator<Item = &str> {
-        let values = self.launch.options.iter().map(|(_, value)| value);
-        self.launch.command.iter().chain(values).map(String::as_str)
-    }
-
+impl Launcher {
     /// Starts the engine once, so that a wrong command is an error and not a string of forfeits.
-    pub fn start(&self) -> Result<UciFactory, Error> {
-        let Self { launch, mut budget } = self.clone();
+    pub fn start(launch: &Launch, budget: Budget) -> Result<Self, Error> {
         if launch.command.is_empty() {
             return Err(Error::NoCommand);
         }
-        if budget == Budget::default() {
-            budget.time = Some(DEFAULT_TIME);
-        }
-        let engine = Engine::start(&launch).map_err(|fault| Error::NotAnEngine {
-            command: spec::excerpt(&launch.command.join(" ")),
-            fault,
-        })?;
+        let command = spec::excerpt(&launch.command.join(" "));
+        let engine =
+            Engine::start(launch).map_err(|fault| Error::NotAnEngine { command, fault })?;
         let names = launch.options.iter().map(|(name, _)| name);
-        Ok(UciFactory {
+        Ok(Self {
             unknown_options: names.filter(|name| engine.offer(name).is_none()).cloned().collect(),
-            takes_rules: engine.offer(RULES_OPTION).is_some(),
+            only_rules: engine.offer(RULES_OPTION).is_none().then_some(Rules::ABAPA),
             first: Mutex::new(Some(engine)),
-            launch: Arc::new(launch),
-            budget,
+            launch: launch.clone(),
+            budget: budget.or(Budget { time: Some(DEFAULT_TIME), ..Budget::default() }),
         })
     }
-}
 
-/// Splits a command into words as a shell would, but runs no shell. The path of a file at its start
-/// is one word, because a user's own shell removes the quotes that would say so.
-fn split_command(command: &str) -> Result<Vec<String>, awale_env::Error> {
-    let ends = command.match_indices(' ').map(|(space, _)| space).chain([command.len()]);
-    let program = ends.rev().map(|end| &command[..end]).find(|path| Path::new(path).is_file());
-    let rest = &command[program.map_or(0, str::len)..];
-    // A backslash parts folders on Windows, and escapes nothing. No command can hold a NUL.
-    let words = if cfg!(windows) {
-        let words = shlex::split(&rest.replace('\\', "\0"));
-        words.map(|words| words.iter().map(|word| word.replace('\0', "\\")).collect())
-    } else {
-        shlex::split(rest)
-    };
-    let expected = "a command with its quotes closed";
-    let words = words.ok_or_else(|| spec::bad_value(COMMAND_KEY, command, expected))?;
-    // Windows's shell looks for a program in the current folder, and `Command` does not.
-    let is_here = |path: &str| cfg!(windows) && Path::new(path).file_name() == Some(path.as_ref());
-    let program = program.map(|path| format!("{}{path}", if is_here(path) { r".\" } else { "" }));
-    Ok(program.into_iter().chain(words).collect())
-}
-
-impl PlayerFactory for UciFactory {
-    fn player(&self, _: &Rules) -> Result<Box<dyn Player>, Error> {
+    pub fn player(&self) -> impl Player + use<> {
         let engine = self.first.lock().expect("no panic").take();
-        Ok(Box::new(UciPlayer { launch: Arc::clone(&self.launch), budget: self.budget, engine }))
+        UciPlayer { launch: self.launch.clone(), budget: self.budget, engine }
     }
 
-    fn own_rules(&self, rules: &Rules) -> Option<Rules> {
-        (!self.takes_rules && *rules != Rules::ABAPA).then_some(Rules::ABAPA)
-    }
-
-    fn warning(&self, rules: &Rules) -> Option<String> {
+    /// What a user should know before it plays under `rules`, in words that follow its name.
+    pub fn warning(&self, rules: &Rules) -> Option<String> {
         let unknown = self.unknown_options.iter();
         let mut doubts: Vec<_> = unknown.map(|name| format!("offers no option `{name}`")).collect();
-        doubts.extend(self.own_rules(rules).map(|own| {
-            format!("cannot be told the rules, which are `{rules}`; Aalina plays only `{own}`")
+        doubts.extend(self.only_rules.filter(|only| only != rules).map(|only| {
+            format!("cannot be told the rules, which are `{rules}`; Aalina plays only `{only}`")
         }));
         (!doubts.is_empty()).then(|| doubts.join(", and "))
     }
 }
 
 struct UciPlayer {
-    launch: Arc<Launch>,
+    launch: Launch,
     budget: Budget,
     /// None until it is needed, and again after a fault.
     engine: Option<Engine>,
@@ -133,7 +70,7 @@ struct UciPlayer {
 impl Player for UciPlayer {
     fn start_game(&mut self, _: Side, _: Stream) {
         if let Some(engine) = &mut self.engine {
-            engine.end_game();
+            engine.side = None;
         }
     }
 

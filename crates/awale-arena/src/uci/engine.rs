@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use awale_env::{Game, Side, spec};
 
 use super::info::Info;
+use super::launch::Launch;
 use super::offer::Offer;
 use super::process::Process;
 use super::{MAX_LINE_BYTES, RULES_OPTION, TURN_OPTION};
@@ -26,37 +27,23 @@ const MAX_ANSWER_BYTES: usize = 16 << 20;
 /// What a line counts for at least, so that a flood of short ones is soon caught too.
 const LEAST_LINE_BYTES: usize = 32;
 
-/// How to run an engine.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Launch {
-    /// The program, and then its arguments.
-    pub command: Vec<String>,
-    pub options: Vec<(String, String)>,
-    /// Replaces all of the default timeouts.
-    pub timeout: Option<Duration>,
-}
-
 pub struct Engine {
     process: Process,
+    launch: Launch,
     offered: Vec<Offer>,
-    /// The names of those that the user set, which are then left alone.
-    fixed: Vec<String>,
-    timeout: Option<Duration>,
-    /// The side that it was told it plays in this game, once the game has begun.
-    side: Option<Side>,
+    /// The side that it was told it plays in this game. Without one, its next search begins a game.
+    pub side: Option<Side>,
 }
 
 impl Engine {
     pub fn start(launch: &Launch) -> Result<Self, String> {
         let process = Process::spawn(&launch.command[0], &launch.command[1..])
             .map_err(|error| format!("could not be started: {error}"))?;
-        let fixed = launch.options.iter().map(|(name, _)| name.clone()).collect();
-        let mut engine =
-            Self { process, offered: Vec::new(), fixed, timeout: launch.timeout, side: None };
+        let mut engine = Self { process, launch: launch.clone(), offered: Vec::new(), side: None };
 
-        let mut offered = Vec::new();
+        let (mut offered, timeout) = (Vec::new(), engine.timeout_or(SETUP_TIMEOUT));
         engine.process.send("uci");
-        engine.wait_for("uciok", engine.setup_timeout(), &Request::default(), |words| {
+        engine.wait_for("uciok", timeout, &Request::default(), |words| {
             if let ["option", "name", ..] = words {
                 offered.push(Offer::parse(&words[1..]));
             }
@@ -72,11 +59,6 @@ impl Engine {
         self.offered.iter().find(|offer| offer.name().eq_ignore_ascii_case(option))
     }
 
-    /// Makes the next search the first of a new game.
-    pub fn end_game(&mut self) {
-        self.side = None;
-    }
-
     pub fn search(
         &mut self,
         game: &Game,
@@ -90,9 +72,9 @@ impl Engine {
 
         let timeout = match (budget.clock, budget.time) {
             (Some(clock), _) => clock.left.saturating_add(STOP_TIMEOUT),
-            (_, Some(time)) => time.saturating_add(self.timeout.unwrap_or(LATE_TIMEOUT)),
+            (_, Some(time)) => time.saturating_add(self.timeout_or(LATE_TIMEOUT)),
             _ if budget == Budget::default() => Duration::MAX,
-            _ => self.timeout.unwrap_or(UNTIMED_TIMEOUT),
+            _ => self.timeout_or(UNTIMED_TIMEOUT),
         };
         let (mut info, mut reporter) = (Info::default(), request.reporter());
         let answer = self.wait_for("bestmove", timeout, request, |words| {
@@ -100,12 +82,10 @@ impl Engine {
             reporter.offer(|| info.analysis(game, None));
         })?;
         answer.parse().ok().and_then(|letter| info.analysis(game, Some(letter))).ok_or_else(|| {
-            format!(
-                "played the illegal move `{}` in {}, where the legal moves are {}",
-                spec::excerpt(&answer),
-                game.position(),
-                game.legal_moves().letters(game.mover()),
-            )
+            let (answer, legal) =
+                (spec::excerpt(&answer), game.legal_moves().letters(game.mover()));
+            let at = game.position();
+            format!("played the illegal move `{answer}` in {at}, where the legal moves are {legal}")
         })
     }
 
@@ -114,7 +94,9 @@ impl Engine {
         if self.side == Some(game.mover()) {
             return Ok(());
         }
-        let is_free = |option| !self.fixed.iter().any(|name| name.eq_ignore_ascii_case(option));
+        // An option that the user set is left alone.
+        let fixed = &self.launch.options;
+        let is_free = |option| !fixed.iter().any(|(name, _)| name.eq_ignore_ascii_case(option));
         if is_free(RULES_OPTION) && self.offer(RULES_OPTION).is_some() {
             self.set(RULES_OPTION, &game.rules().to_string())?;
         }
@@ -123,19 +105,15 @@ impl Engine {
         }
         self.process.send("ucinewgame");
         self.process.send("isready");
-        self.wait_for("readyok", self.setup_timeout(), request, |_| ())?;
+        self.wait_for("readyok", self.timeout_or(SETUP_TIMEOUT), request, |_| ())?;
         self.side = Some(game.mover());
         Ok(())
     }
 
     fn set(&self, name: &str, value: &str) -> Result<(), String> {
+        let refused = |error| format!("does not offer that value: {error}");
         let (name, value) = match self.offer(name) {
-            Some(offer) => (
-                offer.name(),
-                offer
-                    .spell(value)
-                    .map_err(|error| format!("does not offer that value: {error}"))?,
-            ),
+            Some(offer) => (offer.name(), offer.spell(value).map_err(refused)?),
             None => (name, Some(value.to_owned()).filter(|value| !value.is_empty())),
         };
         let value = value.map(|value| format!(" value {value}")).unwrap_or_default();
@@ -143,8 +121,8 @@ impl Engine {
         Ok(())
     }
 
-    fn setup_timeout(&self) -> Duration {
-        self.timeout.unwrap_or(SETUP_TIMEOUT)
+    fn timeout_or(&self, default: Duration) -> Duration {
+        self.launch.timeout.unwrap_or(default)
     }
 
     /// Shows `other` every line up to the one that starts with `answer`, and gives that one's
@@ -186,15 +164,12 @@ impl Engine {
 
 /// The whole game, so that the engine knows which positions would be repetitions.
 fn position_command(game: &Game) -> String {
-    let mut command = if game.start() == game.rules().start() {
-        "position startpos".to_owned()
-    } else {
-        format!("position fen {}", game.start())
-    };
-    if !game.moves().is_empty() {
-        command += &format!(" moves {}", game.move_list());
+    let is_usual = game.start() == game.rules().start();
+    let start = if is_usual { "startpos".to_owned() } else { format!("fen {}", game.start()) };
+    match game.moves() {
+        [] => format!("position {start}"),
+        _ => format!("position {start} moves {}", game.move_list()),
     }
-    command
 }
 
 /// Aalina takes a word that it does not know for part of the value before it. So those are first.

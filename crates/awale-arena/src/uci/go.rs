@@ -1,5 +1,6 @@
 //! The words after `go`. Whatever they are, there is a search, because the GUI waits for its move.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use awale_env::{Error, Game, Move, Moves, Side, spec};
@@ -34,18 +35,16 @@ pub struct Go {
 }
 
 impl Go {
-    /// Skips what it cannot use, and tells `complain` of the first such word.
-    pub fn parse(words: &[&str], game: &Game, mut complain: impl FnMut(Error)) -> Self {
-        let (mut go, mut budget) = (Self::default(), Budget::default());
-        let (mut clock, mut increment, mut moves_to_go) = (None, 0, 0);
-        let (mut mate, mut problem) = (None, None);
+    /// Skips what it cannot use, and gives the first such word's error too.
+    pub fn parse(words: &[&str], game: &Game) -> (Self, Option<Error>) {
+        let (mut go, mut counts, mut problem) = (Self::default(), HashMap::new(), None);
         let mut words = words.iter().copied().peekable();
         while let Some(word) = words.next() {
-            let keyword = word.to_ascii_lowercase();
-            match keyword.as_str() {
-                "infinite" => go.infinite = true,
-                "ponder" => go.ponder = true,
-                "searchmoves" => {
+            let next = words.peek().copied().unwrap_or_default();
+            match KEYWORDS.iter().find(|keyword| keyword.eq_ignore_ascii_case(word)).copied() {
+                Some("infinite") => go.infinite = true,
+                Some("ponder") => go.ponder = true,
+                Some("searchmoves") => {
                     let is_moves =
                         |word: &&str| word.chars().all(|c| Move::from_letter(c).is_some());
                     let lists = std::iter::from_fn(|| words.next_if(is_moves));
@@ -56,39 +55,38 @@ impl Go {
                         }
                     }
                 }
-                keyword if KEYWORDS.contains(&keyword) => {
-                    let Some(count) = words.peek().copied().and_then(count) else {
-                        let value = words.peek().copied().unwrap_or_default();
-                        problem.get_or_insert_with(|| spec::bad_value(word, value, "a number"));
-                        continue;
-                    };
+                Some(keyword) if let Some(count) = count(next) => {
+                    counts.insert(keyword, count);
                     words.next();
-                    match (keyword, game.mover()) {
-                        ("depth", _) => budget.depth = Some(count.clamp(1, u32::MAX.into()) as u32),
-                        ("mate", _) => {
-                            mate = Some(count.saturating_mul(2).clamp(1, MAX_MATE_PLIES) as u32)
-                        }
-                        ("nodes", _) => budget.nodes = Some(count),
-                        ("movetime", _) => budget.time = Some(Duration::from_millis(count)),
-                        ("movestogo", _) => moves_to_go = count,
-                        ("wtime", Side::South) | ("btime", Side::North) => clock = Some(count),
-                        ("winc", Side::South) | ("binc", Side::North) => increment = count,
-                        _ => {}
-                    }
                 }
-                _ => {
-                    problem.get_or_insert_with(|| spec::unknown("word of go", word, KEYWORDS));
+                Some(_) => {
+                    problem = problem.or_else(|| Some(spec::bad_value(word, next, "a number")))
+                }
+                None => {
+                    problem = problem.or_else(|| Some(spec::unknown("word of go", word, KEYWORDS)))
                 }
             }
         }
-        problem.into_iter().for_each(&mut complain);
-        let (increment, moves_to_go) =
-            (Duration::from_millis(increment), moves_to_go.min(u32::MAX.into()) as u32);
-        budget.clock =
-            clock.map(|left| Clock { left: Duration::from_millis(left), increment, moves_to_go });
-        budget.depth = budget.depth.into_iter().chain(mate).min();
-        go.budget = Some(budget).filter(|&budget| budget != Budget::default());
-        go
+        go.budget =
+            Some(budget(&counts, game.mover())).filter(|&limits| limits != Budget::default());
+        (go, problem)
+    }
+}
+
+fn budget(counts: &HashMap<&str, u64>, mover: Side) -> Budget {
+    let count = |keyword| counts.get(keyword).copied();
+    let time = |keyword| count(keyword).map(Duration::from_millis);
+    let [left, increment] =
+        if mover == Side::South { ["wtime", "winc"] } else { ["btime", "binc"] };
+    let increment = time(increment).unwrap_or_default();
+    let moves_to_go = count("movestogo").unwrap_or(0).min(u32::MAX.into()) as u32;
+    let mate = count("mate").map(|moves| moves.saturating_mul(2).min(MAX_MATE_PLIES));
+    let depth = count("depth").into_iter().chain(mate).min();
+    Budget {
+        depth: depth.map(|depth| depth.clamp(1, u32::MAX.into()) as u32),
+        nodes: count("nodes"),
+        time: time("movetime"),
+        clock: time(left).map(|left| Clock { left, increment, moves_to_go }),
     }
 }
 

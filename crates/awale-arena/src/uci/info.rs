@@ -3,7 +3,7 @@
 use awale_env::{Game, Outcome};
 
 use crate::Analysis;
-use crate::analysis::scale::value_of_lead;
+use crate::scale::value_of_lead;
 
 #[derive(Clone, Copy)]
 enum Score {
@@ -30,9 +30,8 @@ impl Info {
             |name: &str| words.iter().position(|&word| word == name).map(|at| &words[at + 1..]);
         let number = |name| after(name)?.first()?.parse::<i64>().ok();
         self.nodes = number("nodes").and_then(|nodes| nodes.try_into().ok()).unwrap_or(self.nodes);
-        if number("multipv").is_some_and(|rank| rank > 1)
-            || after("lowerbound").or(after("upperbound")).is_some()
-        {
+        let is_bound = after("lowerbound").or(after("upperbound")).is_some();
+        if is_bound || number("multipv").is_some_and(|rank| rank > 1) {
             return;
         }
         self.depth = number("depth").and_then(|depth| depth.try_into().ok()).unwrap_or(self.depth);
@@ -44,9 +43,8 @@ impl Info {
         }
         if after("cp").or(after("mate")).is_some() {
             // `mate 0` says that the game is over, and nothing of a move.
-            let mate = number("mate")
-                .filter(|&moves| moves != 0)
-                .map(|moves| Score::Mate(moves.clamp(-9999, 9999) as i32));
+            let moves = number("mate").filter(|&moves| moves != 0);
+            let mate = moves.map(|moves| Score::Mate(moves.clamp(-9999, 9999) as i32));
             self.score = number("cp").map(|cp| Score::Lead(cp as f32 / 100.0)).or(mate);
         }
     }
@@ -59,30 +57,21 @@ impl Info {
         // The line is kept as far as it is legal.
         let _ = rest.unwrap_or_default().chars().try_for_each(|letter| after.play_letter(letter));
         let line = after.moves()[game.moves().len()..].to_vec();
-        let found = Analysis {
-            depth: self.depth,
-            nodes: self.nodes,
-            line: line.clone(),
-            ..Analysis::of_move(line[0])
-        };
-        Some(match self.score.filter(|_| rest.is_some()) {
-            None => found,
-            Some(Score::Lead(lead)) => Analysis {
-                value: Some(value_of_lead(lead, game.rules())),
-                lead: Some(lead),
-                ..found
-            },
-            Some(Score::Mate(moves)) => {
-                let (proof, plies) =
-                    (Outcome::of_lead(moves), 2 * moves.unsigned_abs() - u32::from(moves > 0));
-                Analysis {
-                    value: Some(proof.value()),
-                    proof: Some(proof),
-                    plies_to_end: Some(plies),
-                    ..found
-                }
+        let named = Analysis::of_move(line[0]);
+        let mut found = Analysis { depth: self.depth, nodes: self.nodes, line, ..named };
+        match self.score.filter(|_| rest.is_some()) {
+            None => {}
+            Some(Score::Lead(lead)) => {
+                found.lead = Some(lead);
+                found.value = Some(value_of_lead(lead, game.rules()));
             }
-        })
+            Some(Score::Mate(moves)) => {
+                found.proof = Some(Outcome::of_lead(moves));
+                found.value = found.proof.map(Outcome::value);
+                found.plies_to_end = Some(2 * moves.unsigned_abs() - u32::from(moves > 0));
+            }
+        }
+        Some(found)
     }
 }
 

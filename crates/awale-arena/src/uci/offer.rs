@@ -2,10 +2,11 @@
 
 use awale_env::{Error, spec};
 
+use super::one_of;
+
 const KEYWORDS: [&str; 6] = ["name", "type", "default", "min", "max", "var"];
 
 /// One `option` line, as its keywords with their values.
-#[derive(Clone)]
 pub struct Offer(Vec<(String, String)>);
 
 impl Offer {
@@ -34,26 +35,14 @@ impl Offer {
     pub fn spell(&self, value: &str) -> Result<Option<String>, Error> {
         let key = format!("option.{}", self.name());
         let bound = |keyword| self.values(keyword).find_map(|bound| bound.parse().ok());
-        let among = |words: Vec<&str>| {
-            let word = words.iter().find(|word| word.eq_ignore_ascii_case(value));
-            word.map(|&word| word.to_owned())
-                .ok_or_else(|| spec::bad_value(&key, value, format!("one of {}", words.join(", "))))
-        };
+        let range = bound("min").unwrap_or(i64::MIN)..=bound("max").unwrap_or(i64::MAX);
+        let choices = Vec::from_iter(self.values("var"));
         Ok(Some(match self.values("type").next() {
             Some("button") if value.is_empty() => return Ok(None),
-            Some("button") => {
-                return Err(spec::bad_value(&key, value, "empty, since it is a button"));
-            }
-            Some("check") => among(vec!["true", "false"])?,
-            Some("combo") if self.values("var").next().is_some() => {
-                among(self.values("var").collect())?
-            }
-            Some("spin") => spec::number(
-                &key,
-                value,
-                bound("min").unwrap_or(i64::MIN)..=bound("max").unwrap_or(i64::MAX),
-            )?
-            .to_string(),
+            Some("button") => return Err(spec::bad_value(&key, value, "empty, as it is a button")),
+            Some("check") => one_of(&key, value, &["true", "false"])?.to_owned(),
+            Some("combo") if !choices.is_empty() => one_of(&key, value, &choices)?.to_owned(),
+            Some("spin") => spec::number(&key, value, range)?.to_string(),
             _ if value.is_empty() => "<empty>".to_owned(),
             _ => value.to_owned(),
         }))

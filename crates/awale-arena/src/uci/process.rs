@@ -1,7 +1,7 @@
 //! A child process that is spoken to in lines, can never block us, and never outlives us.
 
 use std::io::{self, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -19,7 +19,12 @@ const TIME_TO_EXIT: Duration = Duration::from_millis(250);
 /// How long its error output may stay open once it is dead. Only a stray descendant holds it so.
 const TIME_TO_FALL_SILENT: Duration = Duration::from_secs(5);
 
+/// macOS cannot make a pipe private at once, so a child that starts just then would inherit it.
+static SPAWNING: Mutex<()> = Mutex::new(());
+
 pub struct Process {
+    /// The child with all that it starts, as a launcher script would. They end when we do, even if we
+    /// are killed, and they are spared the user's Ctrl-C, which would otherwise count as a crash.
     family: Family,
     input: Sender<String>,
     output: Receiver<Vec<u8>>,
@@ -28,10 +33,12 @@ pub struct Process {
 
 impl Process {
     pub fn spawn(program: &str, arguments: &[String]) -> io::Result<Self> {
+        let _alone = cfg!(target_vendor = "apple").then(|| SPAWNING.lock());
+        let (its_stdin, mut stdin) = io::pipe()?;
+        let ((stdout, its_stdout), (stderr, its_stderr)) = (io::pipe()?, io::pipe()?);
         let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut family = Family::spawn(command)?;
-        let (mut stdin, stdout, stderr) = family.take_pipes().expect("three pipes");
+        command.args(arguments).stdin(its_stdin).stdout(its_stdout).stderr(its_stderr);
+        let family = Family::spawn(command)?;
         let (mut stdout, mut stderr) = (BufReader::new(stdout), BufReader::new(stderr));
         let (input, to_write) = mpsc::channel::<String>();
         let (read, output) = mpsc::sync_channel(BUFFERED_LINES);
@@ -88,7 +95,7 @@ impl Process {
         }
     }
 
-    fn wait_briefly(&mut self) -> Option<std::process::ExitStatus> {
+    fn wait_briefly(&mut self) -> Option<ExitStatus> {
         wait_until(TIME_TO_EXIT, || self.family.status())
     }
 }

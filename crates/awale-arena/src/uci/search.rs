@@ -6,11 +6,11 @@ use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
 use awale_env::random::stream;
-use awale_env::{Game, Move, Outcome, Side, spec};
-use awale_search::Forecast;
+use awale_env::{Game, Side, spec};
 
 use super::options::Options;
-use crate::analysis::scale::lead_of_value;
+use crate::analysis::Outlook;
+use crate::scale::lead_of_value;
 use crate::{Analysis, Player, Request, think_aloud};
 
 /// The GUI's end of the pipe, which both threads write to.
@@ -27,8 +27,8 @@ impl<W: Write> Output<W> {
         output.write_all(format!("{line}\n").as_bytes()).and_then(|()| output.flush())
     }
 
-    pub fn remark(&self, text: &str) {
-        self.say(&format!("info string {}", spec::printable(text)));
+    pub fn remark(&self, text: impl ToString) {
+        self.say(&format!("info string {}", spec::printable(&text.to_string())));
     }
 }
 
@@ -89,71 +89,42 @@ impl Search {
         let any_move = allowed.iter().next()?;
         let info = |found: &Analysis| self.info(found, game, started);
         let found = think_aloud(player, game, &self.request, |found| output.say(&info(&found)));
-        let found = found.inspect_err(|error| output.remark(&error.to_string())).ok();
+        let found = found.inspect_err(|error| output.remark(error)).ok();
         // A player from outside this crate may take no notice of `searchmoves`.
-        let found = found
-            .filter(|found| allowed.contains(found.best))
-            .unwrap_or(Analysis::of_move(any_move));
-        let ponder = found
-            .line
-            .get(1)
-            .map(|reply| format!(" ponder {}", reply.letter(game.mover().opponent())));
-        Some((
-            info(&found),
-            format!("{}{}", found.best.letter(game.mover()), ponder.unwrap_or_default()),
-        ))
+        let found = found.filter(|found| allowed.contains(found.best));
+        let found = found.unwrap_or(Analysis::of_move(any_move));
+        let reply = found.line.get(1).map(|reply| reply.letter(game.mover().opponent()));
+        let ponder = reply.map(|reply| format!(" ponder {reply}")).unwrap_or_default();
+        Some((info(&found), format!("{}{ponder}", found.best.letter(game.mover()))))
     }
 
     /// A line for the best move, and for as many others as were asked for.
     fn info(&self, found: &Analysis, game: &Game, started: Instant) -> String {
         let (depth, nodes, time) = (found.depth, found.nodes, started.elapsed());
         let (nps, ms) = ((nodes as f64 / time.as_secs_f64().max(1e-6)) as u64, time.as_millis());
-        let line = |rank: usize, score: Option<String>, line: &[Move]| {
+        let line = |(rank, outlook): (usize, &Outlook)| {
             let rank =
                 if self.options.lines > 1 { format!(" multipv {rank}") } else { String::new() };
-            let (score, pv) = (score.unwrap_or_default(), game.mover().letters(line));
+            let (score, pv) = (self.score(outlook).unwrap_or_default(), &outlook.pv);
             format!("info depth {depth}{rank}{score} nodes {nodes} nps {nps} time {ms} pv {pv}")
         };
-        let plies = found.plies_to_end.map_or(found.line.len(), |plies| plies as usize);
-        let score = found
-            .value
-            .map(|value| self.score(value, found.lead, found.forecast(), found.proof, plies));
-        let others = (2..).zip(found.best_moves(self.options.lines).into_iter().skip(1)).map(
-            |(rank, view)| {
-                line(
-                    rank,
-                    Some(self.score(view.value, None, view.forecast, view.proof, view.line.len())),
-                    &view.line,
-                )
-            },
-        );
-        Vec::from_iter([line(1, score, &found.line)].into_iter().chain(others)).join("\n")
+        let view = found.view(game, Some(self.options.lines));
+        let others = view.moves.iter().skip(1).map(|each| &each.outlook);
+        Vec::from_iter((1..).zip([&view.outlook].into_iter().chain(others)).map(line)).join("\n")
     }
 
-    fn score(
-        &self,
-        value: f32,
-        lead: Option<f32>,
-        forecast: Option<Forecast>,
-        proof: Option<Outcome>,
-        plies: usize,
-    ) -> String {
-        let (rules, moves) = (&self.options.rules, plies.div_ceil(2));
-        let lead = forecast
-            .map(|forecast| forecast.lead)
-            .or(lead)
-            .unwrap_or_else(|| lead_of_value(value, rules));
-        let all_seeds = f32::from(rules.total_seeds());
-        let score = match proof {
-            Some(Outcome::Win) => format!("mate {moves}"),
-            Some(Outcome::Loss) => format!("mate -{moves}"),
-            _ => format!("cp {}", (100.0 * lead.clamp(-all_seeds, all_seeds)).round() as i32),
+    fn score(&self, outlook: &Outlook) -> Option<String> {
+        let (rules, all_seeds) = (&self.options.rules, f32::from(self.options.rules.total_seeds()));
+        let lead = outlook.lead.unwrap_or(lead_of_value(outlook.value?, rules));
+        let score = match outlook.moves_to_end {
+            Some(moves) => format!("mate {moves}"),
+            None => format!("cp {}", (100.0 * lead.clamp(-all_seeds, all_seeds)).round() as i32),
         };
-        let wdl = forecast.filter(|_| self.options.shows_wdl).map(|forecast| {
-            let [win, _, loss] = forecast.wdl(value).map(|chance| (1000.0 * chance).round() as u32);
+        let wdl = outlook.chances().filter(|_| self.options.shows_wdl).map(|chances| {
+            let [win, _, loss] = chances.map(|chance| (1000.0 * chance).round() as u32);
             let loss = loss.min(1000 - win);
             format!(" wdl {win} {} {loss}", 1000 - win - loss)
         });
-        format!(" score {score}{}", wdl.unwrap_or_default())
+        Some(format!(" score {score}{}", wdl.unwrap_or_default()))
     }
 }

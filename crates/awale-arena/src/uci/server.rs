@@ -10,13 +10,25 @@ use std::time::Duration;
 
 use awale_env::{Game, Rules, spec};
 
-use super::command::Command;
 use super::go::Go;
 use super::options::Options;
 use super::search::{Job, Output, Search, work};
 use super::{MAX_LINE_BYTES, read_line};
 use crate::{Budget, Contender, Error, Request};
 
+const COMMANDS: &[&str] = &[
+    "uci",
+    "isready",
+    "setoption",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+    "debug",
+    "register",
+];
 /// Searches that a script can ask for ahead of their answers, before it has to wait.
 const QUEUED_JOBS: usize = 1024;
 /// How often we check for a reader, once the input has ended.
@@ -51,12 +63,11 @@ pub fn serve_uci(
             drop(working);
         });
         let (game, stop) = (Some(Game::new(rules)), Arc::default());
-        let options =
-            Options::new(rules, contender.threads(), contender.model_for(&rules).is_some());
+        let options = Options::new(contender, rules);
         let mut server = Server { contender, output, jobs, game, options, stop, endless: None };
         while let Ok(Some(line)) = read_line(&mut input) {
             if line.len() > MAX_LINE_BYTES {
-                output.remark(&format!("a line can have {MAX_LINE_BYTES} bytes at most"));
+                output.remark(format!("a line can have {MAX_LINE_BYTES} bytes at most"));
                 server.game.take_if(|_| line.starts_with(b"position"));
                 if !line.ends_with(b"\n") && input.skip_until(b'\n').is_err() {
                     break;
@@ -66,7 +77,7 @@ pub fn serve_uci(
             match server.obey(&String::from_utf8_lossy(&line)) {
                 Ok(ControlFlow::Continue(())) => {}
                 Ok(ControlFlow::Break(())) => break,
-                Err(error) => output.remark(&error.to_string()),
+                Err(error) => output.remark(error),
             }
         }
         server.finish(&done);
@@ -95,39 +106,41 @@ struct Endless {
 }
 
 impl<W: Write> Server<'_, W> {
+    /// As UCI asks, unknown words before a command are skipped.
     fn obey(&mut self, line: &str) -> Result<ControlFlow<()>, Error> {
-        let start = Game::new(self.options.rules);
-        match Command::parse(line, self.game.as_ref().unwrap_or(&start), |error| {
-            self.output.remark(&error.to_string())
-        })? {
-            Command::Identify => self.identify(),
-            Command::IsReady => self.output.say("readyok"),
-            Command::SetOption(name, value) => self.set(self.options.with(&name, &value)?)?,
-            Command::NewGame => {
-                self.game = Some(start);
+        let words: Vec<&str> = line.trim_start_matches('\u{FEFF}').split_whitespace().collect();
+        let is_command = |word: &&str| COMMANDS.iter().any(|name| name.eq_ignore_ascii_case(word));
+        let start = words.iter().position(is_command).unwrap_or(words.len());
+        if start > 0 {
+            self.output.remark(spec::unknown("command", words[0], COMMANDS));
+        }
+        let [command, rest @ ..] = &words[start..] else { return Ok(ControlFlow::Continue(())) };
+        match command.to_ascii_lowercase().as_str() {
+            "uci" => self.identify(),
+            "isready" => self.output.say("readyok"),
+            "setoption" => self.set_option(rest)?,
+            "ucinewgame" => {
+                self.game = Some(Game::new(self.options.rules));
                 self.submit(Job::NewGame(None));
             }
-            Command::Position(game) => {
+            "position" => {
                 self.game = None;
-                self.game = Some(game?);
+                self.game = Some(position(rest, self.options.rules)?);
             }
-            Command::Go(go) => self.go(go),
-            Command::Stop => self.stop(),
-            Command::PonderHit => {
-                let on_hit = self.endless.as_mut().and_then(|endless| endless.on_hit.take());
-                match on_hit {
-                    Some(search) => {
-                        self.end_endless(false);
-                        self.submit(Job::Search(search, None));
-                    }
-                    None => self.output.remark("`ponderhit` must follow `go ponder`"),
+            "go" => self.go(rest),
+            "stop" => self.stop(),
+            "ponderhit" => match self.endless.as_mut().and_then(|endless| endless.on_hit.take()) {
+                Some(search) => {
+                    self.end_endless(false);
+                    self.submit(Job::Search(search, None));
                 }
-            }
-            Command::Quit => {
+                None => self.output.remark("`ponderhit` must follow `go ponder`"),
+            },
+            "quit" => {
                 self.stop();
                 return Ok(ControlFlow::Break(()));
             }
-            Command::Nothing => {}
+            _ => {}
         }
         Ok(ControlFlow::Continue(()))
     }
@@ -152,13 +165,19 @@ impl<W: Write> Server<'_, W> {
         self.output.say("uciok");
     }
 
-    fn set(&mut self, options: Options) -> Result<(), Error> {
+    fn set_option(&mut self, words: &[&str]) -> Result<(), Error> {
+        let (name, value) = split_at_keyword(words, "value");
+        let ([], name @ [_, ..]) = split_at_keyword(name, "name") else {
+            let expected = "`name NAME value VALUE`";
+            return Err(spec::bad_value("setoption", &words.join(" "), expected).into());
+        };
+        let options = self.options.with(&name.join(" "), &value.join(" "))?;
         let rules = options.rules;
         // The preset chooses the shipped model.
         if (rules, rules.preset()) != (self.options.rules, self.options.rules.preset()) {
             let player = self.contender.player(&rules)?;
             if let Some(warning) = self.contender.warning(&rules) {
-                self.output.remark(&warning);
+                self.output.remark(warning);
             }
             self.game = Some(Game::new(rules));
             self.submit(Job::NewGame(Some(player)));
@@ -167,11 +186,14 @@ impl<W: Write> Server<'_, W> {
         Ok(())
     }
 
-    fn go(&mut self, go: Go) {
-        let (Go { budget, among, .. }, options) = (go, self.options);
+    fn go(&mut self, words: &[&str]) {
+        let options = self.options;
+        let (go, problem) =
+            Go::parse(words, self.game.as_ref().unwrap_or(&Game::new(options.rules)));
+        problem.into_iter().for_each(|problem| self.output.remark(problem));
         let request = Request {
-            budget,
-            among,
+            budget: go.budget,
+            among: go.among,
             stop: Some(Arc::clone(&self.stop)),
             level: options.level,
             threads: Some(options.threads),
@@ -188,8 +210,8 @@ impl<W: Write> Server<'_, W> {
         }
         let (stop, (answer, is_wanted)) = (Arc::<AtomicBool>::default(), mpsc::channel());
         let on_hit = (!go.infinite).then(|| search.clone());
-        (search.request.budget, search.request.stop) =
-            (Some(Budget::default()), Some(Arc::clone(&stop)));
+        search.request.budget = Some(Budget::default());
+        search.request.stop = Some(Arc::clone(&stop));
         self.submit(Job::Search(search, Some(is_wanted)));
         self.endless = Some(Endless { stop, answer, on_hit });
     }
@@ -211,4 +233,28 @@ impl<W: Write> Server<'_, W> {
             let _ = endless.answer.send(answer);
         }
     }
+}
+
+/// The words before `keyword`, and those after it.
+fn split_at_keyword<'a>(words: &'a [&'a str], keyword: &str) -> (&'a [&'a str], &'a [&'a str]) {
+    match words.iter().position(|word| word.eq_ignore_ascii_case(keyword)) {
+        Some(at) => (&words[..at], &words[at + 1..]),
+        None => (words, &[]),
+    }
+}
+
+fn position(words: &[&str], rules: Rules) -> Result<Game, awale_env::Error> {
+    let (start, moves) = split_at_keyword(words, "moves");
+    let mut game = match start {
+        [word] if word.eq_ignore_ascii_case("startpos") => Game::new(rules),
+        [word, fen @ ..] if word.eq_ignore_ascii_case("fen") => {
+            Game::from_fen(rules, &fen.join(" "))?
+        }
+        _ => {
+            let expected = "`startpos` or `fen FEN`, and then any `moves`";
+            return Err(spec::bad_value("position", &start.join(" "), expected));
+        }
+    };
+    game.play_moves(&moves.concat())?;
+    Ok(game)
 }

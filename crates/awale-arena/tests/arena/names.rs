@@ -50,7 +50,7 @@ fn each_fault_has_its_own_kind_of_error() {
     assert!(matches!(error("uci:cmd=./absent"), Error::NotAnEngine { .. }));
     assert!(matches!(error("minimax:table=absent"), Error::Table(_)));
     assert!(matches!(error("absent.safetensors"), Error::Model(_)));
-    assert!(matches!(error(&":".repeat(1 << 20)), Error::NameTooLong));
+    assert!(matches!(error(&":".repeat(1 << 20)), Error::NameTooLong(_)));
     for options in ["level=0", "level=11", "level=", "temperature=-1", "temperature=nan"] {
         assert!(matches!(error(&format!("builtin:{options}")), Error::Input(_)), "{options}");
     }

@@ -56,8 +56,7 @@ fn the_rules_come_from_the_first_model_and_others_draw_a_warning() {
 #[test]
 fn the_bare_network_speaks_for_itself_even_where_a_move_wins_at_once() {
     let game = Game::from_fen(Rules::ABAPA, "1-0-0-0-0-5-1-2-1-2-1-4-15-16-S").unwrap();
-    let mut request = Request::default();
-    request.every_move = true;
+    let request = Request { every_move: true, ..Request::default() };
     let bare = Contender::of_model("", model(), &"sims=0".parse().unwrap()).unwrap();
     let analysis = bare.player(game.rules()).unwrap().analyze(&game, &request).unwrap();
     let evaluation = Network::new(&model()).evaluate(game.position());

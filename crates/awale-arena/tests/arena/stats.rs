@@ -50,8 +50,7 @@ fn true_normalized_elo(elo: f64) -> f64 {
 fn standings(players: usize, results: &[(usize, usize, Pentanomial)]) -> Standings {
     let mut standings = Standings::new((0..players).map(|player| player.to_string()));
     for &(player, opponent, pairs) in results {
-        let mut result = MatchResult::default();
-        result.pentanomial = pairs;
+        let result = MatchResult { pentanomial: pairs, ..MatchResult::default() };
         standings.insert(player, opponent, result);
     }
     standings
@@ -210,7 +209,7 @@ fn the_sprt_keeps_its_error_rates() {
                 let mut pairs = Pentanomial::default();
                 loop {
                     add_pair(&mut pairs, &chances(truth), rng);
-                    if let Some(accepted) = test.decide(&pairs) {
+                    if let Some(accepted) = test.verdict(&pairs).accepted {
                         return accepted;
                     }
                 }
@@ -277,7 +276,8 @@ fn no_two_columns_of_the_csv_share_a_name() {
 #[test]
 fn a_clean_sweep_never_counts_against_its_winner() {
     let test = Sprt::new(400.0, 800.0, EloModel::Normalized).unwrap();
-    let verdicts = [4, 400].map(|pairs| test.decide(&Pentanomial::new([0, 0, 0, 0, pairs])));
+    let verdicts =
+        [4, 400].map(|pairs| test.verdict(&Pentanomial::new([0, 0, 0, 0, pairs])).accepted);
     assert_eq!(verdicts, [None, Some(Hypothesis::H1)]);
 }
 

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use awale_arena::Contender;
-use awale_arena::accuracy::{Accuracy, TestSet};
+use awale_arena::accuracy::TestSet;
 use awale_table::Table;
 
 use crate::args::{PLAYERS_HELP, ThreadsArg};
@@ -39,35 +39,28 @@ pub fn run(args: Args) -> Result<()> {
         table.check_rules(&rules.parse()?)?;
     }
     // A player that cannot play under these rules is refused before the positions are drawn.
-    contender.player(table.rules())?;
+    contender.check(table.rules())?;
     warn(contender.warning(table.rules()));
-    let report = args.threads.install(|| measure(&table, &contender, &args))?.summary();
+    let accuracy = args.threads.install(|| {
+        let bar = progress_bar(args.positions as u64, "drawing positions");
+        let observe = move |found| bar.set_position(found as u64);
+        let test = TestSet::draw(&table, args.positions, args.seed, &Default::default(), observe)?;
+        warn(test.shortfall(args.positions));
+        let bar = progress_bar(test.positions() as u64, contender.name());
+        Ok(test.score(&contender, &Default::default(), || bar.inc(1))?)
+    })?;
     if args.json {
-        return print_json(&report);
+        return print_json(&accuracy.summary());
     }
 
     let heading = ["seeds", "positions", "accuracy", "95% interval", "value error"];
-    let columns = heading.len() - usize::from(report.overall.value_error.is_none());
+    let columns = heading.len() - usize::from(accuracy.overall.value_error().is_none());
     let mut text = TextTable::new(heading.into_iter().take(columns));
-    for entry in report.by_seeds.iter().chain([&report.overall]) {
-        let cells = [
-            entry.seeds.map_or("all".to_owned(), |seeds| seeds.to_string()),
-            entry.positions.to_string(),
-            percent(entry.accuracy),
-            format!("{} to {}", percent(entry.accuracy_low), percent(entry.accuracy_high)),
-        ];
-        text.row(cells.into_iter().chain(entry.value_error.map(|error| format!("{error:.3}"))));
+    let rows = accuracy.asked().map(|(seeds, tally)| (seeds.to_string(), tally));
+    for (seeds, tally) in rows.chain([("all".to_owned(), &accuracy.overall)]) {
+        let interval = tally.interval().map(percent).join(" to ");
+        let cells = [seeds, tally.positions.to_string(), percent(tally.accuracy()), interval];
+        text.row(cells.into_iter().chain(tally.value_error().map(|error| format!("{error:.3}"))));
     }
     Ok(out!("{} under the rules {}, seed {}\n\n{text}", args.player, table.rules(), args.seed)?)
-}
-
-fn measure(table: &Table, contender: &Contender, args: &Args) -> Result<Accuracy> {
-    let bar = progress_bar(args.positions as u64, "drawing positions");
-    let test = TestSet::draw(table, args.positions, args.seed, &Default::default(), |n| {
-        bar.set_position(n as u64)
-    })?;
-    drop(bar);
-    warn(test.shortfall(args.positions));
-    let bar = progress_bar(test.positions() as u64, contender.name());
-    Ok(test.score(contender, &Default::default(), || bar.inc(1))?)
 }

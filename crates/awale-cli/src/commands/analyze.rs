@@ -7,7 +7,7 @@ use awale_env::random::stream;
 
 use super::review;
 use crate::args::{GameArgs, PLAYERS_HELP};
-use crate::commands::show::summary;
+use crate::commands::show::{picture, summary};
 use crate::output::print_json;
 use crate::text_table::TextTable;
 
@@ -51,38 +51,34 @@ fn percents(chances: [f32; 3]) -> [String; 3] {
 
 fn table(view: &AnalysisView, with_lines: bool) -> TextTable {
     let is_proven = view.moves.iter().any(|each| each.outlook.verdict.is_some());
-    let ending = view.outlook.win.map(|_| ["win", "draw", "loss", "lead"]).into_iter().flatten();
-    let headings = ["move", "prior", "visits", "value "].into_iter().chain(ending);
-    let mut table = TextTable::new(
-        headings.chain(is_proven.then_some("proven")).chain(with_lines.then_some("line")),
-    );
+    let mut heading = vec!["move", "prior", "visits", "value "];
+    if view.outlook.win.is_some() {
+        heading.extend(["win", "draw", "loss", "lead"]);
+    }
+    heading.extend(is_proven.then_some("proven"));
+    heading.extend(with_lines.then_some("line"));
+    let mut table = TextTable::new(heading);
     let width = view.moves.iter().map(|each| start_of(&each.outlook.pv).len()).max().unwrap_or(0);
     for each in &view.moves {
-        let outlook = &each.outlook;
-        let cells = [
+        let (outlook, doubt) = (&each.outlook, if each.few_visits { "?" } else { " " });
+        let mut cells = vec![
             format!("{}{}", each.r#move, if each.r#move == view.best { " best" } else { "" }),
             format!("{:.1}%", 100.0 * each.prior),
             each.visits.to_string(),
-            format!(
-                "{:+.3}{}",
-                outlook.value.unwrap_or_default(),
-                if each.few_visits { "?" } else { " " }
-            ),
+            format!("{:+.3}{doubt}", outlook.value.unwrap_or_default()),
         ];
-        let ending = outlook
-            .chances()
-            .into_iter()
-            .flat_map(percents)
-            .chain(outlook.lead.map(|lead| format!("{lead:+.1}")));
-        let verdict = is_proven.then(|| outlook.verdict.unwrap_or_default().to_owned());
-        let line = with_lines.then(|| format!("{:width$}", start_of(&outlook.pv)));
-        table.row(cells.into_iter().chain(ending).chain(verdict).chain(line));
+        cells.extend(outlook.chances().into_iter().flat_map(percents));
+        cells.extend(outlook.lead.map(|lead| format!("{lead:+.1}")));
+        cells.extend(is_proven.then(|| outlook.verdict.unwrap_or_default().to_owned()));
+        cells.extend(with_lines.then(|| format!("{:width$}", start_of(&outlook.pv))));
+        table.row(cells);
     }
     table
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (player, lines): (PlayerSpec, _) = (args.player.parse()?, args.lines.map(usize::from));
+    let player: PlayerSpec = args.player.parse()?;
+    let lines = args.lines.map(usize::from);
     let request = Request {
         every_move: true,
         equal_shares: args.every_move,
@@ -90,34 +86,28 @@ pub fn run(args: Args) -> Result<()> {
         ..Request::default()
     };
     if let Some(path) = &args.record {
-        let rules = args.position.rules.rules.as_deref().map(str::parse).transpose()?;
+        let rules = args.position.rules.named()?;
         return review::run(&args.review, path, &player, &request, rules, args.seed, args.json);
     }
     let contenders = [player.load()?];
     let game = args.position.game(&contenders)?;
-    ensure!(
-        game.end().is_none(),
-        "the game is over, so analyze an earlier position. {}",
-        summary(&game)
-    );
+    let is_on = game.end().is_none();
+    ensure!(is_on, "the game is over, so analyze an earlier position. {}", summary(&game));
     let (mut player, began) = (contenders[0].player(game.rules())?, Instant::now());
     player.start_game(game.mover(), stream(args.seed, &[]));
     let tell = |found: Analysis| {
-        let (AnalysisView { outlook, depth, nodes, .. }, seconds) =
-            (found.view(&game, None), began.elapsed().as_secs_f32());
+        let AnalysisView { outlook, depth, nodes, .. } = found.view(&game, None);
         let value = outlook.value.map(|value| format!("{value:+.3}")).unwrap_or_default();
-        note!(
-            "{seconds:6.1} s  depth {depth:3}  {nodes:>10} nodes  {value}  {}",
-            start_of(&outlook.pv)
-        );
+        let (seconds, line) = (began.elapsed().as_secs_f32(), start_of(&outlook.pv));
+        note!("{seconds:6.1} s  depth {depth:3}  {nodes:>10} nodes  {value}  {line}");
     };
     let view = think_aloud(player.as_mut(), &game, &request, tell)?.view(&game, lines);
     if args.json {
         return print_json(&view);
     }
 
-    let (position, mover, outlook) = (game.position(), game.mover().name(), &view.outlook);
-    out!("{}\n\n{position} under {}\n{}\n", position.diagram(), game.rules(), summary(&game))?;
+    let (mover, outlook) = (game.mover().name(), &view.outlook);
+    out!("{}\n", picture(&game))?;
     if !view.moves.is_empty() {
         out!("{}\n", table(&view, lines.is_some()))?;
     }
@@ -126,9 +116,8 @@ pub fn run(args: Args) -> Result<()> {
         let mend = if has_search_to_share { "--every-move" } else { "more `sims`" };
         out!("? Too few visits to trust this value; ask for {mend}.\n")?;
     }
-    let lead = outlook
-        .lead
-        .map(|lead| format!(", a lead of {:+} seeds", (10.0 * lead).round() / 10.0 + 0.0));
+    let lead = outlook.lead.map(|lead| (10.0 * lead).round() / 10.0 + 0.0);
+    let lead = lead.map(|lead| format!(", a lead of {lead:+} seeds"));
     match outlook.value {
         Some(value) => out!("Value: {value:+.3} for {mover}{}", lead.unwrap_or_default())?,
         None => out!("Value: the player gave none")?,

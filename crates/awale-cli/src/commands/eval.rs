@@ -1,11 +1,11 @@
 use anyhow::{Context, Result};
-use awale_arena::{Contender, EloModel, LADDER, Match, MatchSummary, Sprt};
+use awale_arena::{Contender, EloModel, LADDER, Match, MatchSummary, PlayerSpec, Sprt};
 use awale_env::spec;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::args::{PLAYERS_HELP, load_players, parse_players};
+use crate::args::PLAYERS_HELP;
 use crate::matches::{GameLog, MatchArgs, fail_if_interrupted};
-use crate::output::{print_json, progress_bar};
+use crate::output::{percent, print_json, progress_bar};
 use crate::results::{self, table};
 
 #[derive(clap::Args)]
@@ -24,14 +24,8 @@ pub struct Args {
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<String>,
     /// The kind of Elo in which --sprt is given
-    #[arg(
-        long,
-        value_name = "MODEL",
-        default_value = "logistic",
-        value_parser = model_parser(),
-        requires = "sprt",
-        ignore_case = true
-    )]
+    #[arg(long, value_name = "MODEL", requires = "sprt", default_value = "logistic")]
+    #[arg(ignore_case = true, value_parser = model_parser())]
     sprt_model: EloModel,
     #[command(flatten)]
     each: MatchArgs,
@@ -61,11 +55,10 @@ pub fn run(args: Args) -> Result<()> {
     if args.opponents.is_empty() {
         names.extend(LADDER);
     }
-    let players = parse_players(names)?;
+    let players = names.into_iter().map(str::parse).collect::<Result<Vec<PlayerSpec>, _>>()?;
     let mut log = args.each.log("awale eval", &players)?;
-    let contenders = load_players(&players)?;
     let games = args.games.unwrap_or(Match::default_games(test));
-    let settings = args.each.settings(&contenders, games)?;
+    let (contenders, settings) = args.each.prepare(&players, games)?;
 
     let (player, opponents) = (&contenders[0], &contenders[1..]);
     let played =
@@ -73,34 +66,24 @@ pub fn run(args: Args) -> Result<()> {
     // The results are shown even if the games could not be saved.
     let saved = log.close();
     let entries = played?;
-    results::warn_of_openings(&settings, &entries);
+    results::warn_of_openings(&settings, entries.iter());
     if args.json {
         print_json(&entries)?;
     } else {
         out!("{} under the rules {}, seed {}\n", args.player, settings.rules, settings.seed)?;
         out!("{}", table(&entries))?;
-        let remarks = entries
-            .iter()
-            .flat_map(|entry| results::remarks(entry, &args.player, entries.len() == 1));
-        for (index, remark) in remarks.enumerate() {
-            out!("{}{remark}", if index == 0 { "\n" } else { "" })?;
+        let mut lines =
+            if let [only] = &entries[..] { results::details(&only.result) } else { Vec::new() };
+        lines.extend(entries.iter().flat_map(|entry| results::remarks(entry, &args.player)));
+        if !lines.is_empty() {
+            out!("\n{}", lines.join("\n"))?;
         }
     }
     saved.and_then(|()| fail_if_interrupted(&settings))
 }
 
-/// Plays `player` against each opponent in turn.
-pub fn play_all(
-    settings: &Match,
-    player: &Contender,
-    opponents: &[Contender],
-) -> Result<Vec<MatchSummary>> {
-    let entries = play_each(settings, player, opponents, None, &mut GameLog::default())?;
-    fail_if_interrupted(settings).map(|()| entries)
-}
-
-/// After Ctrl-C, it gives the opponents met so far.
-fn play_each(
+/// Plays `player` against each opponent in turn. After Ctrl-C, it gives those met so far.
+pub fn play_each(
     settings: &Match,
     player: &Contender,
     opponents: &[Contender],
@@ -114,13 +97,10 @@ fn play_each(
         let entry = settings.measure(both, test, |pair, verdict| {
             log.add(pair, both, &bar);
             let llr = verdict.map(|verdict| format!(", LLR {:.2}", verdict.llr));
-            bar.set_message(format!(
-                "score {:.1}%{}",
-                100.0 * pair.so_far.score(),
-                llr.unwrap_or_default()
-            ));
+            let score = percent(pair.so_far.score());
+            bar.set_message(format!("score {score}{}", llr.unwrap_or_default()));
         })?;
-        if entry.games > 0 {
+        if entry.result.games() > 0 {
             entries.push(entry);
         }
     }

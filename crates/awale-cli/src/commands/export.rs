@@ -45,14 +45,11 @@ pub fn run(args: Args) -> Result<()> {
     let player = if named.exists() { PlayerSpec::of_path(named) } else { args.model.parse()? };
     let no_model = || format!("`{player}` has no model; name a run's folder or a model file");
     let level = player.search_options().with_context(no_model)?.only_level()?;
-    ensure!(
-        args.name.is_none() || format.has_name(),
-        "--name does nothing for the format {format}"
-    );
+    let has_idle_name = args.name.is_some() && !format.has_name();
+    ensure!(!has_idle_name, "--name does nothing for the format {format}");
     let contender = player.load()?;
-    let model = contender
-        .model_for(&args.rules.unwrap_or(format.default_rules()))
-        .with_context(no_model)?;
+    let rules = args.rules.unwrap_or(format.default_rules());
+    let model = contender.model_for(&rules).with_context(no_model)?;
     let model = args.rules.map(|rules| format.under(&model, &rules)).transpose()?.unwrap_or(model);
     warn(args.rules.and_then(|rules| contender.warning(&rules)));
 
@@ -67,12 +64,11 @@ pub fn run(args: Args) -> Result<()> {
     }
     warn(&export.warning);
 
-    let (out, bytes, rules) =
-        (args.out.display().to_string(), export.size(), model.rules().to_string());
+    let (out, bytes) = (args.out.display().to_string(), export.size());
+    let rules = model.rules().to_string();
     if args.json {
-        return print_json(
-            &json!({"out": out, "bytes": bytes, "rules": rules, "level": level.map(Level::number)}),
-        );
+        let level = level.map(Level::number);
+        return print_json(&json!({"out": out, "bytes": bytes, "rules": rules, "level": level}));
     }
     let level = level.map(|level| format!(", at level {level}")).unwrap_or_default();
     note!("Wrote {out} ({}), for the rules {rules}{level}", DecimalBytes(bytes as u64));

@@ -3,7 +3,6 @@
 mod accuracy;
 mod analyze;
 mod bench;
-mod completions;
 mod config;
 pub mod eval;
 mod export;
@@ -20,8 +19,15 @@ mod tournament;
 mod train;
 mod uci;
 
-#[derive(clap::Subcommand)]
-pub enum Command {
+use std::io::{self, Write};
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+/// Train, evaluate and export Awale (Oware) agents
+#[derive(clap::Parser)]
+#[command(name = "awale", version, after_help = "Start with: awale train quick")]
+pub enum Awale {
     /// Train an agent by self-play, or from games
     Train(train::Args),
     /// Write a player's games against itself to a file, to learn from
@@ -57,10 +63,14 @@ pub enum Command {
     /// Count the move paths of a given length
     Perft(perft::Args),
     /// Print the script with which a shell completes awale's commands and flags
-    Completions(completions::Args),
+    Completions {
+        /// The shell that will read the script
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
 }
 
-impl Command {
+impl Awale {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Train(args) => train::run(args),
@@ -80,7 +90,12 @@ impl Command {
             Self::Accuracy(args) => accuracy::run(args),
             Self::Show(args) => show::run(args),
             Self::Perft(args) => perft::run(args),
-            Self::Completions(args) => completions::run(args),
+            Self::Completions { shell } => {
+                // The generator would panic on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "awale", &mut script);
+                Ok(io::stdout().write_all(&script)?)
+            }
         }
     }
 }

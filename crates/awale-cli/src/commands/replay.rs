@@ -7,10 +7,11 @@ use awale_env::record::Record;
 use awale_env::spec::excerpt;
 use awale_env::{Rules, Winner};
 use awale_run::OutputFile;
-use serde::{Serialize, Serializer};
+use serde::Serializer;
+use serde_json::{Value, json};
 
-use crate::commands::show::{State, summary};
-use crate::output::warn;
+use crate::commands::show::{state, summary};
+use crate::output::{counted, warn};
 use crate::records::ReadArgs;
 
 #[derive(clap::Args)]
@@ -31,41 +32,28 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Entry {
-    game: u64,
-    moves: String,
-    start: String,
-    #[serde(flatten)]
-    state: State,
-    /// The winner on the board, or else by the record's word.
-    result: Option<&'static str>,
-    tags: BTreeMap<String, String>,
-}
-
-impl Entry {
-    fn new(number: u64, record: &Record) -> Self {
-        let game = record.game();
-        Self {
-            game: number,
-            moves: game.move_list(),
-            start: game.start().to_string(),
-            state: State::new(game),
-            result: record.winner().map(Winner::name),
-            tags: record.tags().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
-        }
-    }
+fn entry(number: u64, record: &Record) -> Value {
+    let mut entry = state(record.game());
+    entry["game"] = json!(number);
+    entry["moves"] = json!(record.game().move_list());
+    entry["start"] = json!(record.game().start().to_string());
+    // The winner on the board, or else by the record's word.
+    entry["result"] = json!(record.winner().map(Winner::name));
+    entry["tags"] = json!(BTreeMap::from_iter(record.tags()));
+    entry
 }
 
 pub fn run(args: Args) -> Result<()> {
     let rules = args.rules.as_deref().map(str::parse).transpose()?;
     let source = std::slice::from_ref(&args.record);
     let target = args.ogn.as_deref().map(|path| OutputFile::check(path, source)).transpose()?;
-    let (mut file, mut text) =
-        (args.reading.open(&args.record, rules, Rules::default())?, String::new());
-    let mut games = file
-        .by_ref()
-        .inspect(|(_, record)| text.extend(target.iter().map(|_| format!("{record}\n"))));
+    let mut file = args.reading.open(&args.record, rules, Rules::default())?;
+    let mut text = String::new();
+    let mut games = file.by_ref().inspect(|(_, record)| {
+        if target.is_some() {
+            text += &format!("{record}\n");
+        }
+    });
     let shown = show(&mut games, args.json);
     // A reader that has seen enough must not cut the file short.
     games.take_while(|_| target.is_some()).for_each(drop);
@@ -79,7 +67,7 @@ fn show(games: impl Iterator<Item = (u64, Record)>, json: bool) -> io::Result<()
     let mut games = games.enumerate().peekable();
     if json && games.peek().is_some() {
         let mut output = BufWriter::new(io::stdout().lock());
-        let entries = games.map(|(_, (number, record))| Entry::new(number, &record));
+        let entries = games.map(|(_, (number, record))| entry(number, &record));
         serde_json::Serializer::pretty(&mut output).collect_seq(entries)?;
         return writeln!(output).and_then(|()| output.flush());
     }
@@ -101,11 +89,8 @@ pub fn heading(number: u64, record: &Record) -> String {
             format!("{south} (South) against {north} (North), ")
         }
     };
-    let (plies, rules) = (record.game().moves().len(), record.game().rules());
-    format!(
-        "Game {number}: {players}{plies} {} under {rules}",
-        if plies == 1 { "ply" } else { "plies" }
-    )
+    let plies = counted(record.game().moves().len() as u64, "ply", "plies");
+    format!("Game {number}: {players}{plies} under {}", record.game().rules())
 }
 
 fn account(number: u64, record: &Record) -> String {

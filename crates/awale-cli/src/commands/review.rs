@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use awale_arena::{PlayerSpec, Request, ReviewedMove, review, rules_for};
+use awale_env::Rules;
 use awale_env::random::stream;
 use awale_env::record::Record;
-use awale_env::{Outcome, Rules};
 use awale_run::{GrowingFile, OutputFile};
 use serde::Serialize;
 
@@ -41,60 +41,25 @@ struct Review {
     game: u64,
     /// The plies of the marked moves, the costliest first.
     worst: Vec<usize>,
-    plies: Vec<Ply>,
+    plies: Vec<ReviewedMove>,
 }
 
-#[derive(Serialize)]
-struct Ply {
-    ply: usize,
-    /// As a record writes it: `5.`, or `5...` for the reply.
-    number: String,
-    r#move: char,
-    best: char,
-    value: Option<f32>,
-    verdict: Option<&'static str>,
-    pv: String,
-    loss: f32,
-    /// Whether it is of a match's opening, which nobody chose.
-    opening: bool,
+fn standing(ply: &ReviewedMove) -> String {
+    let value = ply.value.map(|value| format!("{value:+.2}"));
+    ply.verdict.map(str::to_owned).or(value).unwrap_or_default()
 }
 
-impl Ply {
-    fn standing(&self) -> String {
-        self.verdict
-            .map(str::to_owned)
-            .or(self.value.map(|value| format!("{value:+.2}")))
-            .unwrap_or_default()
-    }
+fn is_mistake(ply: &ReviewedMove) -> bool {
+    ply.loss >= LEAST_MARKED_LOSS && !ply.opening
+}
 
-    fn is_mistake(&self) -> bool {
-        self.loss >= LEAST_MARKED_LOSS && !self.opening
-    }
-
-    fn reproach(&self) -> String {
-        format!(
-            "lost {:.2}; the best line was {}",
-            self.loss,
-            &self.pv[..self.pv.len().min(SHOWN_PLIES)]
-        )
-    }
+fn reproach(ply: &ReviewedMove) -> String {
+    format!("lost {:.2}; the best line was {:.SHOWN_PLIES$}", ply.loss, ply.pv)
 }
 
 impl Review {
-    fn new(game: u64, record: &Record, moves: &[ReviewedMove], marks: usize) -> Self {
-        let ply = |(ply, reviewed): (usize, &ReviewedMove)| Ply {
-            ply,
-            number: record.move_number(ply - 1),
-            r#move: reviewed.played.letter(reviewed.mover),
-            best: reviewed.before.best.letter(reviewed.mover),
-            value: reviewed.before.value.map(|value| value + 0.0),
-            verdict: reviewed.before.proof.map(Outcome::name),
-            pv: reviewed.mover.letters(&reviewed.before.line),
-            loss: reviewed.loss,
-            opening: ply <= record.opening_plies(),
-        };
-        let plies: Vec<Ply> = (1..).zip(moves).map(ply).collect();
-        let mut worst: Vec<&Ply> = plies.iter().filter(|ply| ply.is_mistake()).collect();
+    fn new(game: u64, plies: Vec<ReviewedMove>, marks: usize) -> Self {
+        let mut worst = Vec::from_iter(plies.iter().filter(|ply| is_mistake(ply)));
         worst.sort_by(|a, b| b.loss.total_cmp(&a.loss));
         Self { game, worst: worst.iter().take(marks).map(|ply| ply.ply).collect(), plies }
     }
@@ -105,7 +70,7 @@ impl Review {
             let differs = ply.r#move != ply.best;
             table.row([
                 format!("{} {}", ply.number, ply.r#move),
-                ply.standing(),
+                standing(ply),
                 if differs { ply.best.to_string() } else { String::new() },
                 if differs { format!("{:.2}", ply.loss) } else { String::new() },
                 if self.worst.contains(&ply.ply) { "??" } else { "" }.to_owned(),
@@ -113,17 +78,17 @@ impl Review {
         }
         out!("{table}\n")?;
         for ply in self.worst.iter().map(|ply| &self.plies[ply - 1]) {
-            out!("?? {} {} {}", ply.number, ply.r#move, ply.reproach())?;
+            out!("?? {} {} {}", ply.number, ply.r#move, reproach(ply))?;
         }
         Ok(())
     }
 
     fn annotate(&self, record: &mut Record, analyzer: &str) {
         for ply in &self.plies {
-            let mut comment = format!("value {}", ply.standing());
-            if ply.is_mistake() {
+            let mut comment = format!("value {}", standing(ply));
+            if is_mistake(ply) {
                 let mark = if self.worst.contains(&ply.ply) { "?? " } else { "" };
-                comment = format!("{mark}{comment}, {}", ply.reproach());
+                comment = format!("{mark}{comment}, {}", reproach(ply));
             }
             record.set_finding(ply.ply, &comment);
         }
@@ -145,10 +110,11 @@ pub fn run(
 ) -> Result<()> {
     let inputs = [player.files(), vec![path.to_owned()]].concat();
     let out = args.out.as_deref().map(|out| OutputFile::check(out, &inputs)).transpose()?;
-    let (mut out, contender) = (out.map(GrowingFile::new), player.load()?);
+    let mut out = out.map(GrowingFile::new);
+    let contender = player.load()?;
     let mut file = args.reading.open(path, rules, rules_for(std::slice::from_ref(&contender)))?;
     let (mut reviews, mut warned) = (Vec::new(), None);
-    for (index, (number, mut record)) in file.by_ref().enumerate() {
+    let reviewed = file.by_ref().enumerate().try_for_each(|(index, (number, mut record))| {
         let game = record.game();
         let warning = contender.warning(game.rules());
         warn(warning.as_ref().filter(|_| warning != warned));
@@ -157,9 +123,9 @@ pub fn run(
         let mut player = contender.player(game.rules())?;
         player.start_game(game.start().mover(), stream(seed, &[]));
         let bar = progress_bar(game.moves().len() as u64, format!("game {number}"));
-        let moves = review(player.as_mut(), game, request, || bar.inc(1))?;
+        let moves = review(player.as_mut(), &record, request, || bar.inc(1))?;
         bar.finish_and_clear();
-        let review = Review::new(number, &record, &moves, args.worst);
+        let review = Review::new(number, moves, args.worst);
         if !json {
             let gap = if index == 0 { "" } else { "\n" };
             out!("{gap}{}\n{}\n", heading(number, &record), summary(game))?;
@@ -170,10 +136,13 @@ pub fn run(
             out.append(&format!("{record}\n"))?;
         }
         reviews.extend(json.then_some(review));
-    }
+        anyhow::Ok(())
+    });
+    // Even after a failure, the user must hear where an earlier file went.
+    warn(out.and_then(GrowingFile::close));
+    reviewed?;
     if !reviews.is_empty() {
         print_json(&reviews)?;
     }
-    warn(out.and_then(GrowingFile::close));
     file.finish()
 }

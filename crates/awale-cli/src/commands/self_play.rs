@@ -1,7 +1,5 @@
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::slice;
-use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use awale_arena::PlayerSpec;
@@ -52,14 +50,10 @@ pub fn run(args: Args) -> Result<()> {
     check_ending(&args.out, &NOT_SAFETENSORS, "self-play is a safetensors file", "safetensors")?;
     let (mut output, path) = (OutputFile::check(&args.out, &player.files())?, args.out.display());
 
-    let (stop, bar) = (interrupt::flag(), progress_bar(games, "games"));
+    let (flow, bar) = (interrupt::watch(), progress_bar(games, "games"));
     let observe = |progress: Progress| {
         bar.set_position(progress.games);
-        if stop.load(Ordering::Relaxed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        flow()
     };
     let rows = args.threads.install(|| match play.rows_of(&contender, 0..games, observe) {
         Err(Error::Interrupted) => Err(Interrupted("stopped: nothing was written".into()).into()),
@@ -68,11 +62,9 @@ pub fn run(args: Args) -> Result<()> {
     drop(bar);
     warn(output.write(Row::to_safetensors(&rows, &rules))?);
 
-    let positions = rows.len();
+    let (positions, rules) = (rows.len(), rules.to_string());
     if args.json {
-        return print_json(
-            &json!({"games": games, "positions": positions, "rules": rules.to_string()}),
-        );
+        return print_json(&json!({"games": games, "positions": positions, "rules": rules}));
     }
     Ok(out!("{path}: {positions} positions of {games} games, under the rules {rules}")?)
 }

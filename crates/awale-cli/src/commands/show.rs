@@ -1,6 +1,6 @@
 use anyhow::Result;
 use awale_env::{End, Game, Side, Winner};
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::args::GameArgs;
 use crate::output::print_json;
@@ -14,41 +14,34 @@ pub struct Args {
     json: bool,
 }
 
-/// The state of a game, as JSON gives it.
-#[derive(Serialize)]
-pub struct State {
-    rules: String,
-    fen: String,
-    legal: String,
-    end: Option<&'static str>,
-    winner: Option<&'static str>,
-}
-
-impl State {
-    pub fn new(game: &Game) -> Self {
-        Self {
-            rules: game.rules().to_string(),
-            fen: game.position().to_string(),
-            legal: game.legal_moves().letters(game.mover()),
-            end: game.end().map(End::name),
-            winner: game.winner().map(Winner::name),
-        }
-    }
-}
-
 pub fn run(args: Args) -> Result<()> {
     let game = args.game.game(&[])?;
-    if args.json {
-        return print_json(&State::new(&game));
-    }
+    if args.json { print_json(&state(&game)) } else { Ok(out!("{}", picture(&game))?) }
+}
+
+pub fn state(game: &Game) -> Value {
+    json!({
+        "rules": game.rules().to_string(),
+        "fen": game.position().to_string(),
+        "legal": game.legal_moves().letters(game.mover()),
+        "end": game.end().map(End::name),
+        "winner": game.winner().map(Winner::name),
+    })
+}
+
+pub fn picture(game: &Game) -> String {
     let position = game.position();
-    Ok(out!("{}\n\n{position} under {}\n{}", position.diagram(), game.rules(), summary(&game))?)
+    format!("{}\n\n{position} under {}\n{}", position.diagram(), game.rules(), summary(game))
+}
+
+pub fn title(side: Side) -> &'static str {
+    if side == Side::South { "South" } else { "North" }
 }
 
 /// A sentence on who is to play, or on how the game ended.
 pub fn summary(game: &Game) -> String {
     let (Some(end), Some(winner)) = (game.end(), game.winner()) else {
-        let mover = if game.mover() == Side::South { "South" } else { "North" };
+        let mover = title(game.mover());
         return format!("{mover} to play: {}", game.legal_moves().letters(game.mover()));
     };
     let [south, north] = [Side::South, Side::North].map(|side| game.position().store(side));

@@ -1,12 +1,10 @@
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use awale_env::Rules;
 use awale_system::files::drive_warnings;
 use awale_table::{Census, Error, Progress, Table, solve};
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::args::ThreadsArg;
 use crate::interrupt::{self, Interrupted};
@@ -32,71 +30,29 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Report {
-    rules: String,
-    seeds: u8,
-    bytes: u64,
-    #[serde(flatten)]
-    overall: Shares,
-    by_seeds: Vec<Layer>,
-    histogram: Vec<Bin>,
+/// The boards of some layers, the share of them that is exact, and that of their positions decided.
+fn shares(layers: &[Census]) -> (u64, f64, f64) {
+    let sum = |count: fn(&Census) -> u64| layers.iter().map(count).sum::<u64>();
+    let boards = sum(|layer| layer.boards);
+    let decided = sum(|layer| layer.decided) as f64 / sum(|layer| layer.positions) as f64;
+    (boards, sum(Census::exact) as f64 / boards as f64, decided)
 }
 
-#[derive(Serialize)]
-struct Layer {
-    seeds: u8,
-    #[serde(flatten)]
-    shares: Shares,
-}
-
-#[derive(Serialize)]
-struct Shares {
-    boards: u64,
-    exact_share: f64,
-    decided_share: f64,
-}
-
-#[derive(Serialize)]
-struct Bin {
-    seeds: u8,
-    value: i32,
-    positions: u64,
-}
-
-impl Shares {
-    fn of(layers: &[Census]) -> Self {
-        let sum = |count: fn(&Census) -> u64| layers.iter().map(count).sum::<u64>();
-        let boards = sum(|layer| layer.boards);
-        Self {
-            boards,
-            exact_share: sum(Census::exact) as f64 / boards as f64,
-            decided_share: sum(|layer| layer.decided) as f64 / sum(|layer| layer.positions) as f64,
-        }
-    }
-
-    fn row(&self, label: String) -> [String; 4] {
-        [label, self.boards.to_string(), percent(self.exact_share), percent(self.decided_share)]
-    }
-}
-
-impl Report {
-    fn of(table: &Table) -> Self {
-        let census = table.census();
-        let layer = |one: &[Census]| Layer { seeds: one[0].seeds, shares: Shares::of(one) };
-        let bins = census.iter().flat_map(|layer| {
-            let seeds = layer.seeds;
-            layer.histogram.iter().map(move |&(value, positions)| Bin { seeds, value, positions })
-        });
-        Self {
-            rules: table.rules().to_string(),
-            seeds: table.seeds(),
-            bytes: table.file_len(),
-            overall: Shares::of(&census),
-            by_seeds: census.chunks(1).map(layer).collect(),
-            histogram: bins.collect(),
-        }
-    }
+fn report(table: &Table, census: &[Census]) -> Value {
+    let figures = |seeds: u8, layers: &[Census]| {
+        let (boards, exact, decided) = shares(layers);
+        json!({"seeds": seeds, "boards": boards, "exact_share": exact, "decided_share": decided})
+    };
+    let bins = census.iter().flat_map(|Census { seeds, histogram, .. }| {
+        let bin = move |&(value, count): &(i32, u64)| json!({"seeds": seeds, "value": value, "positions": count});
+        histogram.iter().map(bin)
+    });
+    let mut report = figures(table.seeds(), census);
+    report["rules"] = json!(table.rules().to_string());
+    report["bytes"] = json!(table.file_len());
+    report["by_seeds"] = census.chunks(1).map(|layer| figures(layer[0].seeds, layer)).collect();
+    report["histogram"] = bins.collect();
+    report
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -107,22 +63,25 @@ pub fn run(args: Args) -> Result<()> {
         Ok(_) => warn(drive_warnings(&args.out)),
         Err(refusal) => return Err(refusal.into()),
     }
-    let report = Report::of(&args.threads.install(|| solve_with_progress(rules, &args))?);
+    let table = args.threads.install(|| solve_with_progress(rules, &args))?;
+    let census = table.census();
     if args.json {
-        return print_json(&report);
+        return print_json(&report(&table, &census));
     }
-    let mut table = TextTable::new(["seeds", "boards", "exact", "decided"]);
-    for layer in &report.by_seeds {
-        table.row(layer.shares.row(layer.seeds.to_string()));
+    let mut text = TextTable::new(["seeds", "boards", "exact", "decided"]);
+    let rows = census.chunks(1).map(|layer| (layer[0].seeds.to_string(), layer));
+    for (seeds, layers) in rows.chain([("all".to_owned(), &census[..])]) {
+        let (boards, exact, decided) = shares(layers);
+        text.row([seeds, boards.to_string(), percent(exact), percent(decided)]);
     }
-    table.row(report.overall.row("all".to_owned()));
-    out!("{}: {} bytes, under the rules {rules}\n\n{table}\n", args.out.display(), report.bytes)?;
+    let (path, bytes) = (args.out.display(), table.file_len());
+    out!("{path}: {bytes} bytes, under the rules {rules}\n\n{text}\n")?;
     out!("exact: boards whose value is known; the others have bounds")?;
     Ok(out!("decided: positions, with any stores short of a majority, whose result is known")?)
 }
 
 fn solve_with_progress(rules: Rules, args: &Args) -> Result<Table> {
-    let (stop, bar) = (interrupt::flag(), progress_bar(0, "boards"));
+    let (flow, bar) = (interrupt::watch(), progress_bar(0, "boards"));
     let mut current = None;
     let observe = |progress: Progress| {
         bar.set_length(progress.boards);
@@ -134,11 +93,7 @@ fn solve_with_progress(rules: Rules, args: &Args) -> Result<Table> {
         if current.replace(progress.seeds) != Some(progress.seeds) {
             bar.set_message(format!("at {} seeds", progress.seeds));
         }
-        if stop.load(Ordering::Relaxed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        flow()
     };
     solve(rules, args.seeds, &args.out, observe).map_err(|error| match error {
         Error::Stopped => Interrupted(error.to_string()).into(),

@@ -55,10 +55,8 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         out!("Elo above {} under the rules {}\n", results.anchor, results.rules)?;
         out!("{}\n", table(&results))?;
-        out!(
-            "A difference is from {}, and is free of the anchor's error.",
-            results.points[0].name
-        )?;
+        let first = &results.points[0].name;
+        out!("A difference is from {first}, and is free of the anchor's error.")?;
         if results.points.iter().any(|point| point.seeds == 1) {
             out!("One seed's interval covers its rating games, but not the chance in training.")?;
         }
@@ -120,36 +118,28 @@ fn complete(sweep: &Sweep, jobs: usize) -> Result<Results, Error> {
 
 /// The points, best first.
 fn table(results: &Results) -> TextTable {
-    let mut points: Vec<_> = results.points.iter().collect();
-    points
-        .sort_by(|a, b| b.elo_mean.unwrap_or(f64::MIN).total_cmp(&a.elo_mean.unwrap_or(f64::MIN)));
-    let elo = |elo: Option<f64>| elo.map_or_else(|| "-".to_owned(), signed);
-    let mut table = TextTable::new([
-        "point",
-        "seeds",
-        "mean",
-        "95% interval",
-        "lowest",
-        "highest",
-        "difference",
-        "95% interval",
-    ]);
+    let mut points = Vec::from_iter(&results.points);
+    let rank = |mean: Option<f64>| mean.unwrap_or(f64::MIN);
+    points.sort_by(|a, b| rank(b.elo_mean).total_cmp(&rank(a.elo_mean)));
+    let elo = |elo: Option<f64>| elo.map_or("-".to_owned(), signed);
+    let range = |low: Option<f64>, high: Option<f64>| match low.zip(high) {
+        Some((low, high)) if low < high => interval([low, high]),
+        _ => "-".to_owned(),
+    };
+    let ends = "95% interval";
+    let heading = ["point", "seeds", "mean", ends, "lowest", "highest", "difference", ends];
+    let mut table = TextTable::new(heading);
     for point in points {
-        let [mean, lowest, highest] = [point.elo_mean, point.elo_min, point.elo_max].map(elo);
-        let range = |ends: Option<(f64, f64)>| {
-            ends.map_or_else(|| "-".to_owned(), |ends| interval(ends.into()))
-        };
-        let own = [
+        table.row([
+            point.name.clone(),
             point.seeds.to_string(),
-            mean,
-            range(point.elo_low.zip(point.elo_high)),
-            lowest,
-            highest,
-        ];
-        let ends = point.difference_low.zip(point.difference_high).filter(|(low, high)| low < high);
-        table.row(
-            [point.name.clone()].into_iter().chain(own).chain([elo(point.difference), range(ends)]),
-        );
+            elo(point.elo_mean),
+            range(point.elo_low, point.elo_high),
+            elo(point.elo_min),
+            elo(point.elo_max),
+            elo(point.difference),
+            range(point.difference_low, point.difference_high),
+        ]);
     }
     table
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use awale_arena::{PlayerSpec, Standing, Standings, Tournament, find_anchor};
 use awale_run::OutputFile;
 
-use crate::args::{PLAYERS_HELP, load_players, parse_players};
+use crate::args::PLAYERS_HELP;
 use crate::matches::{MatchArgs, fail_if_interrupted};
 use crate::output::{print_json, progress_bar, warn};
 use crate::results::{interval, signed, warn_of_openings};
@@ -45,8 +45,8 @@ pub fn run(args: Args) -> Result<()> {
     let mut log = args.each.log("awale tournament", &players)?;
     let used = [args.each.inputs(&players), Vec::from_iter(args.each.ogn.clone())].concat();
     let csv = args.csv.as_deref().map(|path| OutputFile::check(path, &used)).transpose()?;
-    let contenders = load_players(&players)?;
-    let tournament = Tournament::new(args.each.settings(&contenders, args.games)?);
+    let (contenders, each) = args.each.prepare(&players, args.games)?;
+    let tournament = Tournament::new(each);
 
     let played = args.each.threads.install(|| {
         let bar =
@@ -74,9 +74,10 @@ pub fn run(args: Args) -> Result<()> {
 
 /// The players, with runs turned into their checkpoints where that is asked for.
 fn field(args: &Args) -> Result<Vec<PlayerSpec>> {
-    let (mut players, mut has_checkpoints, every) =
-        (Vec::new(), false, args.every.unwrap_or(1) as usize);
-    for player in parse_players(&args.players)? {
+    let every = args.every.unwrap_or(1) as usize;
+    let (mut players, mut has_checkpoints) = (Vec::new(), false);
+    for name in &args.players {
+        let player: PlayerSpec = name.parse()?;
         let is_folder = player.path().is_some_and(|path| path.ends_with("checkpoints"));
         let wanted = args.checkpoints || args.players.len() == 1 || is_folder;
         match if wanted { player.checkpoints()? } else { None } {
@@ -87,14 +88,11 @@ fn field(args: &Args) -> Result<Vec<PlayerSpec>> {
             None => players.push(player),
         }
     }
-    ensure!(
-        has_checkpoints || !args.checkpoints,
-        "--checkpoints does nothing, since no player is a run"
-    );
-    ensure!(
-        has_checkpoints || args.every.is_none(),
-        "--every does nothing without checkpoints: name a run alone, or add --checkpoints"
-    );
+    if !has_checkpoints {
+        ensure!(!args.checkpoints, "--checkpoints does nothing, since no player is a run");
+        let mend = "name a run alone, or add --checkpoints";
+        ensure!(args.every.is_none(), "--every does nothing without checkpoints: {mend}");
+    }
     let (count, most) = (players.len(), Tournament::MAX_PLAYERS);
     ensure!(count >= 2, "a tournament needs two players or more, or a run with two checkpoints");
     ensure!(

@@ -7,9 +7,10 @@ use awale_net::Model;
 use awale_run::RunFolder;
 use awale_train::{Config, Error, Event, Metrics, Stop, Trainer};
 
-use crate::args::{ThreadsArg, load_contenders};
+use crate::args::ThreadsArg;
 use crate::commands::eval;
 use crate::interrupt::{self, Interrupted};
+use crate::matches::{GameLog, fail_if_interrupted};
 use crate::output::progress_bar;
 use crate::results::{self, signed};
 use crate::shell::shell_word;
@@ -64,6 +65,7 @@ pub fn run(args: Args) -> Result<()> {
         drop(bar);
 
         let (done, resume) = (trainer.iteration(), format!("awale train --resume --out {run}"));
+        let place = format!("after iteration {done} of {total}. To go on:\n  {resume}");
         match stopped {
             Stop::Finished if first == done => {
                 for [key, ..] in trainer.changes().iter().filter(|[key, ..]| key != "iterations") {
@@ -73,13 +75,8 @@ pub fn run(args: Args) -> Result<()> {
                 Ok(out!("  {resume}{}", doubled(&trainer))?)
             }
             Stop::Finished => conclude(&trainer, &folder),
-            Stop::TimeLimit => Ok(out!(
-                "Stopped by max_seconds after iteration {done} of {total}. To go on:\n  {resume}"
-            )?),
-            _ => Err(Interrupted(format!(
-                "Stopped after iteration {done} of {total}. To go on:\n  {resume}"
-            ))
-            .into()),
+            Stop::TimeLimit => Ok(out!("Stopped by max_seconds {place}")?),
+            _ => Err(Interrupted(format!("Stopped {place}")).into()),
         }
     })
 }
@@ -134,10 +131,6 @@ fn announce(trainer: &Trainer, folder: &Path) {
     }
 }
 
-fn scores(metrics: &Metrics) -> impl Iterator<Item = (&str, f64)> {
-    metrics.iter().filter_map(|(column, score)| Some((column.strip_prefix("score/")?, score)))
-}
-
 /// The rating with half of its interval, on an iteration that evaluates.
 fn rating(metrics: &Metrics) -> Option<String> {
     let [elo, low, high] = [metrics.get("elo")?, metrics.get("elo_low")?, metrics.get("elo_high")?];
@@ -148,8 +141,9 @@ fn progress_line(metrics: &Metrics, total: u64) -> String {
     let [seconds, games, policy, value] = ["seconds", "games", "policy_loss", "value_loss"]
         .map(|name| metrics.get(name).unwrap_or(0.0));
     let (iteration, width) = (metrics.iteration(), total.to_string().len());
-    let scores =
-        scores(metrics).map(|(opponent, score)| format!("  {:3.0}% v {opponent}", 100.0 * score));
+    let scores = metrics.iter().filter_map(|(column, score)| {
+        Some(format!("  {:3.0}% v {}", 100.0 * score, column.strip_prefix("score/")?))
+    });
     format!(
         "{iteration:width$}/{total} {seconds:5.0} s {games:7} games  policy loss {policy:.3}  \
          value loss {value:.3}{}{}",
@@ -160,29 +154,22 @@ fn progress_line(metrics: &Metrics, total: u64) -> String {
 
 /// The ladder ends with the shipped model at an equal search, unless that is for other seeds.
 fn play_ladder(model: &Model, games: u64, sims: u64) -> Result<()> {
-    let (rules, options) = (model.rules(), SearchOptions::simulations(sims));
-    let shipped = Contender::load("builtin")?.model_for(rules);
-    let shipped =
-        shipped.filter(|shipped| shipped.rules().seeds_per_pit() == rules.seeds_per_pit());
-    let builtin =
-        shipped.map(|model| Contender::of_model("builtin", model, &options)).transpose()?;
-    let mut opponents = load_contenders(LADDER)?;
-    opponents.extend(builtin.clone());
+    let rules = model.rules();
+    let builtin = Contender::load(&format!("builtin:sims={sims}"))?.named("builtin");
+    let trained_under = builtin.own_rules(rules);
+    let fits = trained_under.is_none_or(|its| its.seeds_per_pit() == rules.seeds_per_pit());
+    let mut opponents = LADDER.into_iter().map(Contender::load).collect::<Result<Vec<_>, _>>()?;
+    opponents.extend(fits.then_some(builtin));
 
-    let agent = Contender::of_model("agent", model.clone(), &options)?;
-    let entries = eval::play_all(
-        &Match { stop: interrupt::flag(), ..Match::new(*rules, games) },
-        &agent,
-        &opponents,
-    )?;
+    let agent = Contender::of_model("agent", model.clone(), &SearchOptions::simulations(sims))?;
+    let settings = Match { stop: interrupt::flag(), ..Match::new(*rules, games) };
+    let entries = eval::play_each(&settings, &agent, &opponents, None, &mut GameLog::default())?;
+    fail_if_interrupted(&settings)?;
     out!("With {sims} simulations a move, it does this against the baselines:\n")?;
     out!("{}", results::table(&entries))?;
-    if let Some(builtin) = builtin {
-        let other = builtin.own_rules(rules).map(|its| format!(" for the rules {its}"));
-        out!(
-            "\nbuiltin is the shipped model{}, with as many simulations.",
-            other.unwrap_or_default()
-        )?;
+    if fits {
+        let other = trained_under.map(|its| format!(" for the rules {its}")).unwrap_or_default();
+        out!("\nbuiltin is the shipped model{other}, with as many simulations.")?;
     }
     Ok(())
 }
@@ -192,10 +179,9 @@ fn conclude(trainer: &Trainer, folder: &Path) -> Result<()> {
     let (games, sims) = (trainer.config().final_games(), trainer.config().final_simulations());
     out!("\nTrained for {:.0} s. The model is in {}.", trainer.seconds(), folder.display())?;
     if let Some(best) = trainer.best_iteration().filter(|&best| best < trainer.iteration()) {
-        let best = if best == 0 {
-            "The model that it started from".to_owned()
-        } else {
-            format!("Iteration {best}")
+        let best = match best {
+            0 => "The model that it started from".to_owned(),
+            _ => format!("Iteration {best}"),
         };
         out!("{best} had a higher rating, and is there as best.safetensors.")?;
     }

@@ -23,7 +23,7 @@ pub fn run(args: Args) -> Result<()> {
     let player: PlayerSpec = args.player.parse()?;
     let contenders = [player.load()?];
     // Every GUI and engine of this dialect plays that.
-    let is_free = player.is_builtin() && player.files().is_empty() && args.rules.rules.is_none();
+    let is_free = player.is_builtin() && player.files().is_empty() && args.rules.named()?.is_none();
     let rules = if is_free { Rules::ABAPA } else { args.rules.resolve(&contenders)? };
     Ok(serve_uci(&contenders[0], rules, args.seed, io::stdin().lock(), io::stdout())?)
 }

@@ -3,19 +3,13 @@
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{self, Child, Command, ExitStatus, Stdio};
-use std::sync::Mutex;
 
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
-use super::Pipes;
-
 /// Its input ends when we do, unless a fork of ours holds that open, so it also looks for us each second.
 const WATCHDOG: &str =
     "(while kill -0 $PPID; do sleep 1; done; kill -s KILL 0) & read line; kill -s KILL 0";
-
-/// macOS cannot make a pipe private at once, so a child that starts just then would inherit it.
-static SPAWNING: Mutex<()> = Mutex::new(());
 
 pub struct Family {
     head: Child,
@@ -26,7 +20,6 @@ pub struct Family {
 
 impl Family {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let _alone = cfg!(target_vendor = "apple").then(|| SPAWNING.lock());
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", WATCHDOG]).process_group(0);
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -34,10 +27,6 @@ impl Family {
         command.process_group(watchdog.as_ref().map_or(0, |watchdog| watchdog.id() as i32));
         let head = command.spawn().inspect_err(|_| kill_group(&mut watchdog))?;
         Ok(Self { head, watchdog, parent: process::id() })
-    }
-
-    pub fn take_pipes(&mut self) -> Option<Pipes> {
-        Some((self.head.stdin.take()?, self.head.stdout.take()?, self.head.stderr.take()?))
     }
 
     /// How the first process ended, if it has.

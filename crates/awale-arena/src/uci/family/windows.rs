@@ -5,8 +5,6 @@ use std::process::{Command, ExitStatus};
 
 use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
 
-use super::Pipes;
-
 /// Such a group does not hear Ctrl-C.
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
@@ -17,10 +15,6 @@ impl Family {
         let mut command = CommandWrap::from(command);
         command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(KillOnDrop).wrap(JobObject);
         command.spawn().map(Self)
-    }
-
-    pub fn take_pipes(&mut self) -> Option<Pipes> {
-        Some((self.0.stdin().take()?, self.0.stdout().take()?, self.0.stderr().take()?))
     }
 
     /// How the first process ended, if it has.

@@ -16,8 +16,7 @@ use awale_env::{Error, Game, Move, Side, spec};
 use self::input::{HELP, Input};
 use self::saving::Saver;
 use crate::args::{GameArgs, PLAYERS_HELP};
-use crate::commands::show::summary;
-use crate::output::print_styled;
+use crate::commands::show::{summary, title};
 
 const HINT_SIMULATIONS: u64 = 20_000;
 
@@ -78,7 +77,7 @@ pub fn run(args: Args) -> Result<()> {
     table.opponent.start_game(args.side.opponent(), stream(seed, &[0]));
     table.adviser.start_game(args.side, stream(seed, &[1]));
 
-    let (side, rules) = (screen::title(args.side), table.game.rules());
+    let (side, rules) = (title(args.side), table.game.rules());
     out!("You are {side} against {}, under the rules {rules}.\n\n{HELP}\n", opponent.name())?;
     let ended = table.converse();
     // Even if the opponent failed.
@@ -146,7 +145,8 @@ impl Table {
         if let Err(problem) = self.saver.keep_up(&self.game) {
             note!("warning: {problem}");
         }
-        print_styled(&format!("\n{}\n", screen::board(&self.game, self.you)))?;
+        // This stream drops the styles where they cannot or should not show.
+        writeln!(anstream::stdout(), "\n{}\n", screen::board(&self.game, self.you))?;
         if self.game.end().is_some() {
             out!("{}.", summary(&self.game))?;
         }

@@ -16,8 +16,10 @@ pub struct Saver {
     names: [String; 2],
     /// The opponent's files, which no record may replace.
     inputs: Vec<PathBuf>,
-    /// The file of `--ogn`, and the records of the sitting's earlier games.
-    log: Option<(OutputFile, String)>,
+    /// The file of `--ogn`.
+    log: Option<OutputFile>,
+    /// The records of the sitting's earlier games.
+    earlier: String,
     /// Where `save` last wrote this game.
     saved: Option<OutputFile>,
 }
@@ -35,39 +37,37 @@ impl Saver {
         Ok(Self {
             names: names.map(str::to_owned),
             inputs,
-            log: log.map(|file| (file, String::new())),
+            log,
+            earlier: String::new(),
             saved: None,
         })
     }
 
     /// Brings the file of `--ogn` up to date.
     pub fn keep_up(&mut self, game: &Game) -> Result<()> {
-        let record = self.record(game);
-        if let Some((file, earlier)) = &mut self.log {
-            warn(file.write(format!("{earlier}{record}"))?);
+        let records = self.earlier.clone() + &self.record(game);
+        if let Some(file) = &mut self.log {
+            warn(file.write(records)?);
         }
         Ok(())
     }
 
     /// Makes sure that the next game does not overwrite this one.
     pub fn close(&mut self, game: &Game) {
-        let record = self.record(game);
-        if let Some((_, earlier)) = self.log.as_mut().filter(|_| !game.moves().is_empty()) {
-            *earlier += &format!("{record}\n");
+        if !game.moves().is_empty() {
+            self.earlier += &format!("{}\n", self.record(game));
         }
         self.saved = None;
     }
 
     /// Writes to `path`, or else where this game was last saved, or else to a new file.
     pub fn save(&mut self, game: &Game, path: Option<PathBuf>) -> Result<PathBuf> {
-        let unused =
-            || (1..).map(|n| format!("game-{n}.ogn").into()).find(|p: &PathBuf| !p.exists());
-        let last =
-            self.saved.clone().filter(|last| path.as_ref().is_none_or(|path| path == last.path()));
-        let mut file = match last {
-            Some(last) => last,
-            None => {
-                OutputFile::check(&path.or_else(unused).expect("an unused number"), &self.inputs)?
+        let mut file = match (self.saved.clone(), path) {
+            (Some(last), path) if path.as_ref().is_none_or(|path| path == last.path()) => last,
+            (_, path) => {
+                let mut numbered = (1..).map(|number| PathBuf::from(format!("game-{number}.ogn")));
+                let path = path.or_else(|| numbered.find(|path| !path.exists()));
+                OutputFile::check(&path.expect("an unused number"), &self.inputs)?
             }
         };
         warn(file.write(self.record(game))?);

@@ -4,11 +4,9 @@ use awale_arena::Analysis;
 use awale_env::{Game, Move, Moves, Outcome, ROW, Side};
 use clap::builder::styling::{AnsiColor, Style};
 
-const BAR_WIDTH: f32 = 20.0;
+use crate::commands::show::title;
 
-pub fn title(side: Side) -> &'static str {
-    if side == Side::South { "South" } else { "North" }
-}
+const BAR_WIDTH: usize = 20;
 
 /// The board from the seat of `you`, whose legal pits are in brackets. It holds ANSI styles.
 pub fn board(game: &Game, you: Side) -> String {
@@ -66,16 +64,15 @@ pub fn last_move(game: &Game) -> Option<String> {
 pub fn chances(analysis: &Analysis, mover: Side) -> String {
     let lines = analysis.moves.iter().map(|found| {
         let chance = (found.value + 1.0) / 2.0;
-        let bar = "█".repeat((chance * BAR_WIDTH).round() as usize);
+        let bar = "█".repeat((chance * BAR_WIDTH as f32).round() as usize);
         let proof = found.proof.map(|proof| match proof {
             Outcome::Win => "  wins",
             Outcome::Draw => "  draws",
             Outcome::Loss => "  loses",
         });
         let best = if found.pit == analysis.best { "  <- suggested" } else { "" };
-        let (letter, percent, width) =
-            (found.pit.letter(mover), 100.0 * chance, BAR_WIDTH as usize);
-        format!("  {letter} {percent:>4.0}%  {bar:░<width$}{}{best}", proof.unwrap_or_default())
+        let (letter, percent) = (found.pit.letter(mover), 100.0 * chance);
+        format!("  {letter} {percent:>4.0}%  {bar:░<BAR_WIDTH$}{}{best}", proof.unwrap_or_default())
     });
     lines.collect::<Vec<_>>().join("\n")
 }

@@ -13,11 +13,9 @@ const MOST_SIMULATIONS_IN_BATCHES: u64 = 1 << 18;
 pub enum Company {
     /// It is timed or outside.
     Alone,
-    /// It can, but does so only to fill the batches of a caller's network.
-    Slow {
-        /// What each of its players' trees grows by in a move.
-        simulations: u64,
-    },
+    /// It can, but does so only to fill the batches of a caller's network. Each of its trees grows by
+    /// `simulations` in a move.
+    Slow { simulations: u64 },
     /// Its players are cheap and quick, but gain nothing from one another.
     Any,
     /// Its searches can be stepped together.
@@ -28,16 +26,16 @@ pub enum Company {
 #[derive(Clone, Copy)]
 pub struct Lockstep {
     /// None for the network's own choice.
-    pub(crate) algorithm: Option<Algorithm>,
-    pub(crate) simulations: u64,
-    pub(crate) keeps_tree: bool,
+    pub algorithm: Option<Algorithm>,
+    pub simulations: u64,
+    pub keeps_tree: bool,
     /// The positions that a caller's network wants at once.
-    pub(crate) batch: Option<usize>,
+    pub batch: Option<usize>,
 }
 
 impl Company {
     /// How many boards on each thread suit two contenders.
-    pub(super) fn boards(both: &[Self; 2]) -> usize {
+    pub fn boards(both: &[Self; 2]) -> usize {
         let limit = |company: &Self| match company {
             Self::Alone | Self::Slow { .. } => Some(1),
             Self::Any => None,
@@ -47,7 +45,7 @@ impl Company {
     }
 
     /// How many boards to play as one, if a caller's network can have batches in this company.
-    pub(crate) fn batch(all: &[Self]) -> Option<usize> {
+    pub fn batch(all: &[Self]) -> Option<usize> {
         let (mut batch, mut longest) = (None, 1);
         for company in all {
             match *company {

@@ -1,30 +1,33 @@
-//! The options of the players that search a tree.
+//! The options of the players that search.
 
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use awale_env::spec;
-use awale_search::{Level, Setting};
+use awale_search::{Level, Minimax, Setting};
 
-use super::table::{TABLE_KEY, table_path};
-use crate::player_spec::split_options;
+use crate::budget::milliseconds;
+use crate::syntax::{known_word, split_options, unquote};
 use crate::{Budget, Error};
 
-const KEYS: &[&str] = &["sims", "ms", "tc", "search", TABLE_KEY];
-/// These are made for a network, and would mean nothing over random playouts.
-const NETWORK_KEYS: &[&str] = &["level", "threads"];
+pub(crate) const TABLE_KEY: &str = "table";
+pub(crate) const MINIMAX_KEYS: &[&str] = &["depth", "ms", "tc", TABLE_KEY];
+pub(crate) const ROLLOUT_KEYS: &[&str] = &["sims", "ms", "tc", "search", TABLE_KEY];
+/// The last two are made for a network, and would mean nothing over random playouts.
+pub(crate) const MODEL_KEYS: &[&str] =
+    &["sims", "ms", "tc", "search", TABLE_KEY, "level", "threads"];
 const MAX_SIMULATIONS: u64 = 1_000_000_000;
 
 /// How a model searches. As text it is what follows the colon in `runs/a:sims=32,search=gumbel`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SearchOptions {
     pub(crate) budget: Budget,
-    pub(super) is_gumbel: Option<bool>,
+    pub(crate) is_gumbel: Option<bool>,
     /// It gives the simulations and the temperature that are not set.
-    pub(super) level: Option<Level>,
-    pub(super) threads: Option<usize>,
+    pub(crate) level: Option<Level>,
+    pub(crate) threads: Option<usize>,
     /// The search's own settings, in the order given.
-    pub(super) settings: Vec<(&'static str, f64)>,
+    pub(crate) settings: Vec<(&'static str, f64)>,
     pub(crate) table: Option<PathBuf>,
 }
 
@@ -39,7 +42,7 @@ impl SearchOptions {
 
     /// These options with one set. The value is never split.
     pub fn with_option(mut self, key: &str, value: &str) -> Result<Self, Error> {
-        self.set(key, value, true)?;
+        self.set(key, value, "a model", MODEL_KEYS)?;
         Ok(self)
     }
 
@@ -60,53 +63,48 @@ impl SearchOptions {
     /// The level, if that is all that is set, or else `None` if nothing is. An export keeps no more.
     pub fn only_level(&self) -> Result<Option<Level>, Error> {
         let others = "an export keeps only a `level`: give other limits where it is used";
-        (*self == Self { level: self.level, ..Self::default() })
-            .then_some(self.level)
-            .ok_or_else(|| Error::Setup(others.to_owned()))
+        let has_others = *self != Self { level: self.level, ..Self::default() };
+        if has_others { Err(Error::Setup(others.to_owned())) } else { Ok(self.level) }
     }
 
     pub(crate) fn threads(&self) -> usize {
         self.threads.unwrap_or(1)
     }
 
+    /// Sets an option of a `player` that takes `keys`, and with `search` all of that one's settings.
     pub(crate) fn set(
         &mut self,
         key: &str,
         value: &str,
-        has_network: bool,
-    ) -> Result<(), awale_env::Error> {
-        match key.to_ascii_lowercase().as_str() {
+        player: &str,
+        keys: &[&str],
+    ) -> Result<(), Error> {
+        let mut known = keys.to_vec();
+        if keys.contains(&"search") {
+            known.extend(Setting::all().map(|setting| setting.name));
+        }
+        match known_word(&format!("option of {player}"), key, &known)? {
             "sims" => self.budget.nodes = Some(spec::number(key, value, 0..=MAX_SIMULATIONS)?),
-            key if self.budget.set_time(key, value)? => {}
+            "depth" => self.budget.depth = Some(spec::number(key, value, 1..=Minimax::MAX_DEPTH)?),
+            "ms" => self.budget.time = Some(milliseconds(key, value)?),
+            "tc" => self.budget.clock = Some(value.parse()?),
             "search" => {
                 let searches = [("puct", false), ("gumbel", true)];
                 self.is_gumbel = Some(spec::choice("search", value, &searches)?);
             }
-            "level" if has_network => self.level = Some(value.parse()?),
-            "threads" if has_network => {
-                self.threads = Some(spec::number(key, value, 1..=Self::MAX_THREADS)?)
+            "level" => self.level = Some(value.parse()?),
+            "threads" => self.threads = Some(spec::number(key, value, 1..=Self::MAX_THREADS)?),
+            TABLE_KEY if unquote(value).is_empty() => {
+                return Err(spec::bad_value(key, "", "the file of an endgame table").into());
             }
-            TABLE_KEY => self.table = Some(table_path(value)?),
-            key if let Some(Setting { name, range, .. }) =
-                Setting::all().find(|setting| setting.name == key) =>
-            {
+            TABLE_KEY => self.table = Some(unquote(value).into()),
+            name => {
+                let Setting { name, range, .. } =
+                    Setting::all().find(|setting| setting.name == name).expect("a known key");
                 let number = value.parse().ok().filter(|number| range.contains(number));
-                let expected = || format!("a number from {} to {}", range.start(), range.end());
-                self.settings
-                    .push((name, number.ok_or_else(|| spec::bad_value(key, value, expected()))?));
-            }
-            _ => {
-                let (kind, own) = if has_network {
-                    ("option of a model", NETWORK_KEYS)
-                } else {
-                    ("option of rollout", &[][..])
-                };
-                let known = KEYS
-                    .iter()
-                    .chain(own)
-                    .copied()
-                    .chain(Setting::all().map(|setting| setting.name));
-                return Err(spec::unknown(kind, key, &Vec::from_iter(known)));
+                let expected = format!("a number from {} to {}", range.start(), range.end());
+                let number = number.ok_or_else(|| spec::bad_value(key, value, expected))?;
+                self.settings.push((name, number));
             }
         }
         Ok(())

@@ -1,12 +1,14 @@
 //! One contender's players on the boards of one thread.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use awale_env::random::{Stream, stream};
 use awale_env::{Game, Move, Rules, Side};
 use awale_search::{Cached, Mcts, Seat, search_many};
 use rayon::prelude::*;
 
-use super::Company;
-use crate::players::{AnyNetwork, CACHED_POSITIONS};
+use crate::players::{AnyNetwork, CACHED_POSITIONS, Company, Lockstep};
 use crate::{Clock, Contender, Error, Player, Request};
 
 const MOST_CACHED_POSITIONS: usize = 1 << 16;
@@ -14,14 +16,24 @@ const MOST_CACHED_POSITIONS: usize = 1 << 16;
 pub(crate) enum Team {
     Apart { players: Vec<Box<dyn Player>>, in_parallel: bool },
     Bare(AnyNetwork),
-    Together(Searches),
+    Together { network: Cached<AnyNetwork>, lockstep: Lockstep, boards: Vec<(Mcts, Stream)> },
 }
 
-pub(crate) struct Searches {
-    network: Cached<AnyNetwork>,
-    simulations: u32,
-    keeps_trees: bool,
-    boards: Vec<(Mcts, Stream)>,
+impl Contender {
+    /// A move in each game, as a new player with that chance would choose it. A caller's network
+    /// gets them in batches. The games must have the same rules, and `stop` cuts the searches short.
+    pub fn choose_each(
+        &self,
+        turns: &[(&Game, Stream)],
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Vec<Move>, Error> {
+        let Some((game, _)) = turns.first() else { return Ok(Vec::new()) };
+        let boards = Company::batch(&[self.company()]).unwrap_or(1).min(turns.len());
+        let mut team = Team::new(self, game.rules(), boards, false)?;
+        let request = Request { stop: Some(Arc::clone(stop)), ..Request::default() };
+        let batches = turns.chunks(boards).map(|batch| team.start_and_choose(batch, &request));
+        Ok(batches.collect::<Result<Vec<_>, _>>()?.concat())
+    }
 }
 
 impl Team {
@@ -32,18 +44,14 @@ impl Team {
         boards: usize,
         in_parallel: bool,
     ) -> Result<Self, Error> {
-        if let Company::Lockstep(lockstep) = contender.company(rules)
+        if let Company::Lockstep(lockstep) = contender.company()
             && boards > 1
             && let Some(network) = contender.network(rules)
         {
             let Some(algorithm) = lockstep.algorithm else { return Ok(Self::Bare(network)) };
             let cached = (boards * CACHED_POSITIONS).min(MOST_CACHED_POSITIONS);
-            return Ok(Self::Together(Searches {
-                network: Cached::new(network, cached),
-                simulations: lockstep.simulations as u32,
-                keeps_trees: lockstep.keeps_tree,
-                boards: vec![(Mcts::new(algorithm), stream(0, &[])); boards],
-            }));
+            let boards = vec![(Mcts::new(algorithm), stream(0, &[])); boards];
+            return Ok(Self::Together { network: Cached::new(network, cached), lockstep, boards });
         }
         let players = (0..boards).map(|_| contender.player(rules)).collect::<Result<_, _>>()?;
         Ok(Self::Apart { players, in_parallel })
@@ -59,11 +67,24 @@ impl Team {
         match self {
             Self::Apart { players, .. } => players[board].start_game(side, rng),
             Self::Bare(_) => {}
-            Self::Together(Searches { boards, .. }) => {
+            Self::Together { boards, .. } => {
                 boards[board].0.clear();
                 boards[board].1 = rng;
             }
         }
+    }
+
+    /// Starts each game on a board of its own, and gives the move there.
+    pub fn start_and_choose(
+        &mut self,
+        turns: &[(&Game, Stream)],
+        request: &Request,
+    ) -> Result<Vec<Move>, Error> {
+        for (board, (game, rng)) in turns.iter().enumerate() {
+            self.start_game(board, game.mover(), rng.clone());
+        }
+        let games = Vec::from_iter(turns.iter().map(|&(game, _)| Some(game)));
+        self.choose(&games, request)?.into_iter().flatten().collect()
     }
 
     /// The move on each board that has a game in `turns`: the one that a player alone would choose.
@@ -90,29 +111,21 @@ impl Team {
                 let judged = open.flatten().zip(network.evaluate_all(&positions)?);
                 judged.filter_map(|(game, judged)| judged.best(game.legal_moves())).collect()
             }
-            Self::Together(searches) => searches.search(open, request)?,
+            Self::Together { network, lockstep, boards } => {
+                let seats = boards.iter_mut().zip(open).filter_map(|((search, rng), game)| {
+                    let game = game?;
+                    if !lockstep.keeps_tree {
+                        search.clear();
+                    }
+                    Some(Seat::new(search, game, lockstep.simulations as u32, rng))
+                });
+                let decisions = search_many(seats, network, || request.is_stopped())?;
+                Vec::from_iter(decisions.into_iter().flatten().map(|decision| decision.best))
+            }
         };
         let mut chosen = chosen.into_iter();
         let mut choose =
             |game| if is_open(&game) { chosen.next() } else { request.forced_move(game) };
         Ok(turns.iter().map(|&game| Some(choose(game?).ok_or(Error::GameOver))).collect())
-    }
-}
-
-impl Searches {
-    fn search<'a>(
-        &mut self,
-        games: impl Iterator<Item = Option<&'a Game>>,
-        request: &Request,
-    ) -> Result<Vec<Move>, Error> {
-        let seats = self.boards.iter_mut().zip(games).filter_map(|((search, rng), game)| {
-            let game = game?;
-            if !self.keeps_trees {
-                search.clear();
-            }
-            Some(Seat::new(search, game, self.simulations, rng))
-        });
-        let decisions = search_many(seats, &mut self.network, || request.is_stopped())?;
-        Ok(decisions.into_iter().flatten().map(|decision| decision.best).collect())
     }
 }

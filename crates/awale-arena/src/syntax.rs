@@ -4,14 +4,12 @@ use std::path::Path;
 
 use awale_env::{Error, spec};
 
-use super::Kind;
-
 /// Cuts `NAME:options` in two: after the name of a kind, else after the longest path that exists,
 /// else before the first `key=`.
-pub fn split_name(text: &str) -> (&str, &str) {
+pub fn split_name(text: &str, is_kind: impl Fn(&str) -> bool) -> (&str, &str) {
     let cuts = || text.match_indices(':').map(|(colon, _)| (&text[..colon], &text[colon + 1..]));
     let whole = (text, "");
-    let named = cuts().next().filter(|(name, _)| Kind::named(name).is_ok());
+    let named = cuts().next().filter(|(name, _)| is_kind(name));
     let existing = || [whole].into_iter().chain(cuts().rev()).find(|(p, _)| Path::new(p).exists());
     let is_in_key = |c: char| c.is_alphanumeric() || c.is_whitespace() || c == '_';
     let keyed = || cuts().find(|(_, rest)| rest.trim_start_matches(is_in_key).starts_with('='));
@@ -36,6 +34,12 @@ pub fn split_options<'a>(text: &'a str, file_key: &str) -> Result<Vec<(&'a str, 
         }
     }
     spec::options(text)
+}
+
+/// `word` as `known` spells it.
+pub fn known_word<'a>(kind: &str, word: &str, known: &[&'a str]) -> Result<&'a str, Error> {
+    let found = known.iter().find(|known| known.eq_ignore_ascii_case(word));
+    found.copied().ok_or_else(|| spec::unknown(kind, word, known))
 }
 
 /// Takes off the double quotes that let a value hold commas.

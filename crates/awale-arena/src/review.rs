@@ -1,34 +1,46 @@
 //! Going over a game to find where it was lost.
 
-use awale_env::{Game, Move, Side};
+use awale_env::record::Record;
+use awale_env::{Game, Move, Outcome};
+use serde::Serialize;
 
 use crate::{Analysis, Error, Player, Request};
 
 /// A player's judgement of one move of a game. Values are the mover's.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ReviewedMove {
-    /// Who moved.
-    pub mover: Side,
+    /// Counted from 1.
+    pub ply: usize,
+    /// As a record writes it: `5.`, or `5...` for the reply.
+    pub number: String,
     /// The move that was played.
-    pub played: Move,
-    /// The view of the position before it.
-    pub before: Analysis,
+    pub r#move: char,
+    /// The player's own choice.
+    pub best: char,
+    /// The value of the position before it.
+    pub value: Option<f32>,
+    /// The result from there, if it is proven.
+    pub verdict: Option<&'static str>,
+    /// The line of `best`.
+    pub pv: String,
     /// The value that it gave away, from 0 to 2. The player's own choice gives away nothing.
     pub loss: f32,
+    /// Whether it is of a match's opening, which nobody chose.
+    pub opening: bool,
 }
 
-/// Judges every move of `game` under `request`, and calls `progress` after each.
+/// Judges every move of `record` under `request`, and calls `progress` after each.
 pub fn review(
     player: &mut dyn Player,
-    game: &Game,
+    record: &Record,
     request: &Request,
     mut progress: impl FnMut(),
 ) -> Result<Vec<ReviewedMove>, Error> {
     let request = Request { every_move: true, ..request.clone() };
-    let mut replay = Game::from_position(*game.rules(), game.start())?;
+    let mut replay = Game::from_position(*record.game().rules(), record.game().start())?;
     let mut reviewed = Vec::new();
     let mut view = player.analyze(&replay, &request);
-    for &played in game.moves() {
+    for (earlier, &played) in record.game().moves().iter().enumerate() {
         let (before, mover) = (view?, replay.mover());
         replay.play(played)?;
         view = player.analyze(&replay, &request);
@@ -39,8 +51,17 @@ pub fn review(
         };
         let is_even_handed =
             request.equal_shares || before.moves.iter().all(|analysis| analysis.visits == 0);
-        let loss = loss(&before, played, after, is_even_handed).ok_or(Error::NoScore)?.max(0.0);
-        reviewed.push(ReviewedMove { mover, played, before, loss });
+        reviewed.push(ReviewedMove {
+            ply: earlier + 1,
+            number: record.move_number(earlier),
+            r#move: played.letter(mover),
+            best: before.best.letter(mover),
+            value: before.value.map(|value| value + 0.0),
+            verdict: before.proof.map(Outcome::name),
+            pv: mover.letters(&before.line),
+            loss: loss(&before, played, after, is_even_handed).ok_or(Error::NoScore)?.max(0.0),
+            opening: earlier < record.opening_plies(),
+        });
         progress();
     }
     Ok(reviewed)
