@@ -4,7 +4,9 @@ mod common;
 
 use common::Sandbox;
 
+/// The small batch gives even a small file more steps than the warm-up takes.
 const ALONE: &str = "iterations = 4\nnetwork.hidden = [32]\nself_play.games = 0\n\
+                     learner.batch_size = 256\n\
                      learner.data = ['games']\nevaluation = { every = 0, final_games = 0 }\n";
 
 fn with_games(command: &str) -> Sandbox {

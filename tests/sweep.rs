@@ -183,6 +183,26 @@ fn a_point_that_joins_an_earlier_sweep_gets_the_values_of_the_others() {
 }
 
 #[test]
+fn a_key_that_is_no_longer_given_keeps_its_value_in_new_runs_too() {
+    let sandbox = sandbox("seeds = 1\nset.learner.reuse = 3");
+    assert_eq!(sandbox.warnings("sweep plans/grid.toml --out out"), "");
+    write_plan(&sandbox, "seeds = 2");
+    let warnings = sandbox.warnings("sweep plans/grid.toml --out out");
+    assert!(warnings.contains("began with: learner.reuse=3.0\n"), "{warnings}");
+    assert!(sandbox.read_text("out/base/seed-1/config.toml").contains("reuse = 3.0"));
+}
+
+#[test]
+fn the_briefest_turn_has_one_iteration() {
+    let (sandbox, config) = (Sandbox::new(), awale_train::Config::parse(TINY).unwrap());
+    let (folder, turn) = (sandbox.path("run"), Some(Duration::ZERO));
+    for done in [1, 2] {
+        awale_sweep::advance(&config, &folder, turn, &Default::default(), |_| ()).unwrap();
+        assert_eq!(column(&sandbox, "run/metrics.csv", "iteration").len(), done);
+    }
+}
+
+#[test]
 fn a_sweep_from_a_model_can_be_run_again() {
     let sandbox = sandbox("seeds = 1\nset.network.start_from = 'builtin'");
     let results = sandbox.json("sweep plans/grid.toml --out out");

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 /// Why a run's folder, or an output, was refused.
 #[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message shows what its fields are")]
 pub enum Error {
     /// A file that could not be read or written, or a folder that is in use.
     #[error(transparent)]
@@ -21,22 +22,12 @@ pub enum Error {
         output.display(),
         input.display()
     )]
-    ReplacesInput {
-        /// The output, as it was named.
-        output: PathBuf,
-        /// The input, as it was named.
-        input: PathBuf,
-    },
+    ReplacesInput { output: PathBuf, input: PathBuf },
     /// An output that is one of a run's own files.
     #[error(
         "writing {} would replace a file of the run in {}; name another file",
         output.display(),
         run.display()
     )]
-    ReplacesRunFile {
-        /// The output, as it was named.
-        output: PathBuf,
-        /// The run's folder.
-        run: PathBuf,
-    },
+    ReplacesRunFile { output: PathBuf, run: PathBuf },
 }

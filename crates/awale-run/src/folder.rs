@@ -1,12 +1,13 @@
 //! Where each file of a run is.
 
-use std::fs;
-use std::io::ErrorKind;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use awale_system::Error;
+use awale_system::{Error, files};
 
+use crate::Error::{HoldsRun, HoldsSweep, NoState};
 use crate::MetricsTable;
+use crate::series::{CHECKPOINTS, EVENTS, ROUNDS, files_in};
 
 /// The file that marks a sweep's folder, and that a sweep holds while it runs.
 pub const SWEEP_LOCK: &str = ".lock";
@@ -17,58 +18,7 @@ const METRICS: &str = "metrics.csv";
 const PENDING_METRICS: &str = "metrics.pending";
 const MODEL: &str = "model.safetensors";
 const BEST: &str = "best.safetensors";
-const TENSORBOARD: &str = "tensorboard";
-const CHECKPOINTS: &str = "checkpoints";
-const RESUME: &str = "resume";
-
-/// Files named by a number.
-pub(crate) struct Series {
-    folder: &'static str,
-    prefix: &'static str,
-    suffix: &'static str,
-}
-
-pub(crate) const MODELS: Series =
-    Series { folder: CHECKPOINTS, prefix: "iteration-", suffix: ".safetensors" };
-pub(crate) const ROUNDS: Series = Series { folder: RESUME, prefix: "games-", suffix: ".bin" };
-pub(crate) const SELVES: Series =
-    Series { folder: RESUME, prefix: "self-", suffix: ".safetensors" };
-/// TensorBoard reads the files that have `tfevents` in their names, in the order of those names.
-pub(crate) const EVENTS: Series =
-    Series { folder: TENSORBOARD, prefix: "events.out.tfevents.", suffix: ".awale" };
-
-impl Series {
-    pub fn folder(&self, run: &RunFolder) -> PathBuf {
-        run.0.join(self.folder)
-    }
-
-    pub fn file(&self, run: &RunFolder, number: u64) -> PathBuf {
-        self.folder(run).join(format!("{}{number:06}{}", self.prefix, self.suffix))
-    }
-
-    fn number(&self, file: &Path) -> Option<u64> {
-        let name = file.file_name()?.to_str()?;
-        name.strip_prefix(self.prefix)?.strip_suffix(self.suffix)?.parse().ok()
-    }
-
-    /// Those in `folder`, in order.
-    pub fn list(&self, folder: &Path) -> Result<Vec<(u64, PathBuf)>, Error> {
-        let files = files_in(folder)?.into_iter();
-        let mut found: Vec<_> =
-            files.filter_map(|file| Some((self.number(&file)?, file))).collect();
-        found.sort_unstable();
-        Ok(found)
-    }
-}
-
-/// The files in `folder`; none if it does not exist.
-pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    match fs::read_dir(folder) {
-        Ok(entries) => Ok(entries.flatten().map(|e| e.path()).filter(|p| p.is_file()).collect()),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-        Err(cause) => Err(Error::io("read", folder)(cause)),
-    }
-}
+const RESUME: &str = ROUNDS.folder;
 
 /// The model that a user means by `path`: a run's newest if it is a folder, and else that file.
 pub fn model_file(path: &Path) -> PathBuf {
@@ -94,12 +44,11 @@ impl RunFolder {
 
     /// The run that has `file` as one of its own, or would if the file were written.
     pub fn owning(file: &Path) -> Option<Self> {
-        let is_among = |path: &Path, names: &[&str]| {
-            names.iter().any(|name| path.file_name().is_some_and(|its| its == *name))
-        };
+        let is_among = |path: &Path, names: &[&str]| names.iter().any(|name| path.ends_with(name));
         let folder = file.parent()?;
-        let is_checkpoint = is_among(folder, &[CHECKPOINTS]) && MODELS.number(file).is_some();
-        let run = if is_checkpoint || is_among(folder, &[RESUME, TENSORBOARD]) {
+        let is_checkpoint =
+            folder.ends_with(CHECKPOINTS.folder) && CHECKPOINTS.number(file).is_some();
+        let run = if is_checkpoint || is_among(folder, &[RESUME, EVENTS.folder]) {
             folder.parent()
         } else {
             is_among(file, &[CONFIG, METRICS, PENDING_METRICS, MODEL, BEST]).then_some(folder)
@@ -111,7 +60,7 @@ impl RunFolder {
     pub fn holds_run(&self) -> bool {
         let holds = |name: &str| self.0.join(name).exists();
         self.state().exists()
-            || holds(METRICS) && [CONFIG, MODEL, CHECKPOINTS].into_iter().any(holds)
+            || holds(METRICS) && [CONFIG, MODEL, CHECKPOINTS.folder].into_iter().any(holds)
     }
 
     /// The folder itself.
@@ -153,31 +102,41 @@ impl RunFolder {
         self.0.join(RESUME).join("state.bin")
     }
 
-    /// A round of games in the replay window.
-    pub fn round(&self, number: u64) -> PathBuf {
-        ROUNDS.file(self, number)
-    }
-
-    /// The model of an iteration, where the trainer keeps it for its rating.
-    pub fn earlier_self(&self, iteration: u64) -> PathBuf {
-        SELVES.file(self, iteration)
-    }
-
-    pub(crate) fn lock(&self) -> PathBuf {
-        self.0.join(RESUME).join("lock")
+    /// Makes the folder this process's alone to write, until it drops the result or dies. Unless
+    /// `resume` is set, it must not hold a run.
+    pub fn claim(&self, resume: bool) -> Result<File, crate::Error> {
+        let refuse_a_run = || {
+            let has_results = self.model().exists()
+                || self.metrics().exists()
+                || files_in(&self.0.join(CHECKPOINTS.folder)).is_ok_and(|files| !files.is_empty());
+            match self.state().exists() {
+                true if !resume => Err(HoldsRun(self.0.clone())),
+                false if has_results => Err(NoState(self.0.clone())),
+                false if self.0.join(SWEEP_LOCK).is_file() => Err(HoldsSweep(self.0.clone())),
+                _ => Ok(()),
+            }
+        };
+        let file = self.0.join(RESUME).join("lock");
+        // A folder that was never ours is refused before anything is made in it.
+        if !file.exists() {
+            refuse_a_run()?;
+        }
+        let lock = files::lock(&self.0, &file, "trainer")?;
+        refuse_a_run().map(|()| lock)
     }
 
     /// Each checkpoint with its iteration, oldest first. A folder with no `checkpoints` in it is
     /// taken to be that folder itself.
     pub fn checkpoints(&self) -> Result<Vec<(u64, PathBuf)>, Error> {
-        let inner = MODELS.folder(self);
-        MODELS.list(if inner.is_dir() { &inner } else { &self.0 })
+        let inner = self.0.join(CHECKPOINTS.folder);
+        CHECKPOINTS.list_in(if inner.is_dir() { &inner } else { &self.0 })
     }
 
     /// Reads the metrics as they now are, with any changes of their user's.
     pub fn read_metrics(&self) -> Result<MetricsTable, Error> {
         let mut table = MetricsTable::read(&self.metrics())?;
-        table.go_on_with(&MetricsTable::read(&self.pending_metrics()).unwrap_or_default());
+        let pending = MetricsTable::read(&self.pending_metrics()).unwrap_or_default();
+        pending.rows().for_each(|(iteration, row)| table.insert(iteration, row));
         Ok(table)
     }
 

@@ -22,11 +22,12 @@ mod metrics;
 mod metrics_log;
 mod output;
 mod plan;
-mod writer;
+mod series;
 
 pub use error::Error;
 pub use folder::{RunFolder, SWEEP_LOCK, model_file};
-pub use metrics::{COLUMNS, MetricsTable, RATING_ANCHOR};
+pub use metrics::{MetricsTable, RATING_ANCHOR};
+pub use metrics_log::MetricsLog;
 pub use output::{GrowingFile, OutputFile};
 pub use plan::Plan;
-pub use writer::{Iteration, RunWriter};
+pub use series::{CHECKPOINTS, EVENTS, ROUNDS, SELVES, Series};

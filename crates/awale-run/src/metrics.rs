@@ -1,5 +1,6 @@
 //! `metrics.csv`, as the trainer wrote it or as a spreadsheet saved it again.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use awale_env::spec::excerpt;
@@ -14,7 +15,7 @@ const MAX_VALUE: f64 = 1e100;
 const GROUP_MARKS: [char; 6] = [',', ' ', '\u{A0}', '\u{202F}', '\'', '\u{2019}'];
 
 /// The columns that every iteration fills.
-pub const COLUMNS: &[&str] = &[
+pub(crate) const COLUMNS: &[&str] = &[
     "iteration",
     "seconds",
     "games",
@@ -43,7 +44,7 @@ const ESTIMATES: &[&str] = &["score", "accuracy", "elo"];
 #[derive(Clone, Debug, Default)]
 pub struct MetricsTable {
     columns: Vec<String>,
-    rows: Vec<(u64, StringRecord)>,
+    rows: BTreeMap<u64, Vec<Option<f64>>>,
     warnings: Vec<String>,
 }
 
@@ -83,21 +84,21 @@ impl MetricsTable {
                 break; // It is being written, or a crash cut it short.
             }
             table.check(&record, &mut unchecked)?;
-            let iteration =
-                record.get(key).and_then(number).filter(|n| n.fract() == 0.0 && *n >= 0.0);
-            table.rows.extend(iteration.map(|iteration| (iteration as u64, record)));
+            let cells = Vec::from_iter(record.iter().take(heading.len()).map(number));
+            if let Some(&Some(iteration @ 0.0..)) = cells.get(key)
+                && iteration.fract() == 0.0
+            {
+                table.rows.entry(iteration as u64).or_insert(cells);
+            }
         }
-        table.rows.sort_by_key(|&(iteration, _)| iteration);
         Ok(table)
     }
 
     /// Warns of the first cell in each of our columns that holds no number.
     fn check(&mut self, record: &StringRecord, unchecked: &mut [bool]) -> Result<(), String> {
         for ((cell, column), unchecked) in record.iter().zip(&self.columns).zip(unchecked) {
-            if !*unchecked
-                || cell.is_empty()
-                || cell.parse().ok().or_else(|| number(cell)).is_some()
-            {
+            let is_number = || cell.parse::<f64>().is_ok() || number(cell).is_some();
+            if !*unchecked || cell.is_empty() || is_number() {
                 continue;
             }
             let line = record.position().map_or(0, csv::Position::line);
@@ -121,7 +122,7 @@ impl MetricsTable {
     /// The value of a column in each row, where it has one.
     pub fn column(&self, name: &str) -> impl DoubleEndedIterator<Item = Option<f64>> + use<'_> {
         let index = self.columns.iter().position(|column| column == name);
-        self.rows.iter().map(move |(_, record)| number(record.get(index?)?))
+        self.rows.values().map(move |cells| *cells.get(index?)?)
     }
 
     /// The value of a column in the latest iteration that has one.
@@ -131,12 +132,9 @@ impl MetricsTable {
 
     /// Each iteration, with the columns in which it has a value.
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = (u64, Vec<(String, f64)>)> {
-        self.rows.iter().map(|(iteration, record)| {
-            let cells = self.columns.iter().zip(record);
-            (
-                *iteration,
-                cells.filter_map(|(name, cell)| Some((name.clone(), number(cell)?))).collect(),
-            )
+        let named = |(name, cell): (&String, &Option<f64>)| Some((name.clone(), (*cell)?));
+        self.rows.iter().map(move |(&iteration, cells)| {
+            (iteration, self.columns.iter().zip(cells).filter_map(named).collect())
         })
     }
 
@@ -145,71 +143,30 @@ impl MetricsTable {
         &self.warnings
     }
 
-    pub(crate) fn has(&self, iteration: u64) -> bool {
-        self.rows.iter().any(|&(its, _)| its == iteration)
+    /// Whether it has the row of this iteration.
+    pub fn has(&self, iteration: u64) -> bool {
+        self.rows.contains_key(&iteration)
     }
 
-    /// Keeps one row for each iteration up to `last`.
-    pub(crate) fn cut(&mut self, last: u64) {
-        self.rows.retain(|(iteration, _)| (1..=last).contains(iteration));
-        self.rows.dedup_by_key(|&mut (iteration, _)| iteration);
-    }
-
-    /// Takes the rows of `later`, in place of its own from the first of those on.
-    pub(crate) fn go_on_with(&mut self, later: &Self) {
-        let Some(&(first, _)) = later.rows.first() else { return };
-        self.rows.retain(|&(iteration, _)| iteration < first);
-        later.columns.iter().for_each(|column| self.add_column(column));
-        let place = |column| later.columns.iter().position(|its| its == column);
-        let places: Vec<_> = self.columns.iter().map(place).collect();
-        self.rows.extend(later.rows.iter().map(|(iteration, record)| {
-            let cells = places.iter().map(|&place| record.get(place?));
-            (*iteration, cells.map(Option::unwrap_or_default).collect())
-        }));
-    }
-
-    pub(crate) fn add_column(&mut self, name: &str) {
-        if !self.columns.iter().any(|column| column == name) {
-            self.columns.push(name.to_owned());
-        }
-    }
-
-    /// The table as the trainer writes it: `iteration` first, plain numbers, and notes in place.
-    pub(crate) fn to_csv(&self) -> (Vec<String>, Vec<u8>) {
-        let mut order: Vec<_> = self.columns.iter().enumerate().collect();
-        order.sort_by_key(|&(_, name)| name != COLUMNS[0]);
-        let heading: Vec<String> = order.iter().map(|&(_, name)| name.clone()).collect();
-        let rows = self.rows.iter().map(|(_, record)| {
-            let plain = |&(index, name): &(usize, &String)| {
-                let cell = record.get(index).unwrap_or_default();
-                let formatted =
-                    number(cell).filter(|_| cell.parse::<f64>().is_err() && is_ours(name));
-                formatted.map_or_else(|| cell.to_owned(), to_cell)
-            };
-            order.iter().map(plain).collect()
-        });
-        let bytes = text::csv_bytes([heading.clone()].into_iter().chain(rows));
-        (heading, bytes)
+    pub(crate) fn insert(&mut self, iteration: u64, row: Vec<(String, f64)>) {
+        let is_new = |name: &&String| !self.columns.contains(name);
+        let new = Vec::from_iter(row.iter().map(|(name, _)| name).filter(is_new).cloned());
+        self.columns.extend(new);
+        self.rows.insert(iteration, cells(&self.columns, &row).collect());
     }
 }
 
-/// One line of the file.
-pub(crate) fn to_line(columns: &[String], row: &[(String, f64)]) -> Vec<u8> {
-    let cell =
-        |column| row.iter().find(|(name, _)| name == column).map(|&(_, value)| to_cell(value));
-    text::csv_bytes([columns.iter().map(|column| cell(column).unwrap_or_default()).collect()])
-}
-
-fn to_cell(value: f64) -> String {
-    // A clock of over four hours needs more digits than an `f32` has, to keep its milliseconds.
-    let is_exact = (value * 1000.0).round() / 1000.0 == value;
-    if is_exact { value.to_string() } else { (value as f32).to_string() }
+/// The value that `row` has in each of these `columns`.
+pub(crate) fn cells(
+    columns: &[String],
+    row: &[(String, f64)],
+) -> impl Iterator<Item = Option<f64>> {
+    columns.iter().map(|column| Some(row.iter().find(|(name, _)| name == column)?.1))
 }
 
 fn column_names(heading: &StringRecord) -> Vec<String> {
     let names: Vec<String> = heading.iter().map(column_name).collect();
-    let opponents: Vec<&str> =
-        names.iter().filter_map(|name| name.strip_prefix("score/")).collect();
+    let opponents = Vec::from_iter(names.iter().filter_map(|name| name.strip_prefix("score/")));
     // An interval belongs to its score, even if only one of their headings was recased.
     let matched = |name: &String| {
         let (metric, its) = name.split_once('/').filter(|_| is_ours(name))?;

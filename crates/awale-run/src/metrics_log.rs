@@ -4,14 +4,18 @@ use std::fs;
 use std::time::SystemTime;
 
 use awale_system::files::{self, KeptAside};
+use awale_system::text::csv_bytes;
 use awale_system::{Error, drive};
+use itertools::{Itertools, chain};
 
-use crate::{COLUMNS, RunFolder, metrics};
+use crate::RunFolder;
+use crate::metrics::{COLUMNS, cells};
 
 const CHANGED: &str = "was edited, or ran past the iteration that the run resumes from";
 
+/// It is for the trainer that has [claimed](RunFolder::claim) the folder.
 #[derive(Debug)]
-pub(crate) struct MetricsLog {
+pub struct MetricsLog {
     run: RunFolder,
     columns: Vec<String>,
     /// The iteration of the log's last row.
@@ -26,21 +30,21 @@ pub(crate) struct MetricsLog {
 impl MetricsLog {
     /// Leaves no row later than `saved`, and makes room for `more` columns. A run without a log
     /// starts one from its metrics.
-    pub fn open<'a>(
-        run: &RunFolder,
-        saved: u64,
-        more: impl Iterator<Item = &'a str>,
-    ) -> Result<Self, Error> {
+    pub fn open(run: &RunFolder, saved: u64, more: &[String]) -> Result<Self, Error> {
         let has_rows =
             run.log().exists() || run.metrics().metadata().is_ok_and(|file| file.len() > 0);
-        let mut table = has_rows.then(|| run.read_log()).transpose()?.unwrap_or_default();
-        table.cut(saved);
-        let narrower = table.to_csv().1;
-        COLUMNS.iter().copied().chain(more).for_each(|column| table.add_column(column));
-        let (columns, bytes) = table.to_csv();
-        files::write_atomically(&run.log(), &bytes)?;
+        let table = has_rows.then(|| run.read_log()).transpose()?.unwrap_or_default();
+        let rows = || table.rows().filter(|(iteration, _)| (1..=saved).contains(iteration));
+        let csv = |columns: &[String]| {
+            csv_bytes(chain([columns.to_vec()], rows().map(|(_, row)| texts(columns, &row))))
+        };
+        let usual = COLUMNS.iter().map(ToString::to_string);
+        let had = chain(usual.clone().take(1), table.columns().to_vec()).unique().collect_vec();
+        let narrower = csv(&had);
+        let columns = chain!(had, usual, more.iter().cloned()).unique().collect_vec();
+        files::write_atomically(&run.log(), &csv(&columns))?;
         let _ = fs::remove_file(run.pending_metrics());
-        let last = table.last(COLUMNS[0]).unwrap_or(0.0) as u64;
+        let last = rows().next_back().map_or(0, |(iteration, _)| iteration);
         Ok(Self { run: run.clone(), columns, last, stamp: None, narrower, is_held: false })
     }
 
@@ -51,7 +55,8 @@ impl MetricsLog {
         row: &[(String, f64)],
     ) -> Result<Option<String>, Error> {
         if iteration > self.last {
-            let (line, log) = (metrics::to_line(&self.columns, row), self.run.log());
+            let line = csv_bytes([texts(&self.columns, row)]);
+            let log = self.run.log();
             let append =
                 |file| files::append_whole(&file, &line).and_then(|()| drive::flush(&file));
             files::open_to_append(&log).and_then(append).map_err(Error::io("write", &log))?;
@@ -75,31 +80,38 @@ impl MetricsLog {
         let free = if self.is_held { drive::check_free(&path) } else { Ok(()) };
         match free.map_err(Error::io("write", &path)).and_then(|()| self.copy()) {
             Err(Error::Io { cause, .. }) if drive::is_held(&cause) => {
-                Ok((!std::mem::replace(&mut self.is_held, true)).then(|| {
-                    let path = path.display();
-                    format!("cannot write {path}: {cause}. It gets its rows once it is free, or when the run resumes")
-                }))
+                let mend = "It gets its rows once it is free, or when the run resumes";
+                let is_news = !std::mem::replace(&mut self.is_held, true);
+                Ok(is_news.then(|| format!("cannot write {}: {cause}. {mend}", path.display())))
             }
             kept => {
-                (self.stamp, self.is_held) = (kept.as_ref().ok().and(self.stamp_now()), false);
-                Ok(kept?.as_ref().map(KeptAside::to_string))
+                let kept = kept?;
+                self.stamp = self.stamp_now();
+                self.is_held = false;
+                Ok(kept.as_ref().map(KeptAside::to_string))
             }
         }
     }
 
     fn copy(&self) -> Result<Option<KeptAside>, Error> {
-        let (log, path) = (self.run.log(), self.run.metrics());
+        let log = self.run.log();
         let rows = drive::read(&log).map_err(Error::io("read", &log))?;
-        match drive::read(&path) {
-            Ok(found) if rows.starts_with(&found) || self.narrower.starts_with(&found) => {
-                files::write_atomically(&path, &rows).map(|()| None)
-            }
-            _ => files::write_keeping(&path, &rows, CHANGED),
-        }
+        let is_own = |found: &[u8]| rows.starts_with(found) || self.narrower.starts_with(found);
+        files::rewrite(&self.run.metrics(), &rows, CHANGED, is_own)
     }
 
     fn stamp_now(&self) -> Option<(u64, SystemTime)> {
         let metadata = fs::metadata(self.run.metrics()).ok()?;
         Some((metadata.len(), metadata.modified().ok()?))
     }
+}
+
+/// One line's cells.
+fn texts(columns: &[String], row: &[(String, f64)]) -> Vec<String> {
+    let text = |value: f64| {
+        // A clock of over four hours needs more digits than an `f32` has, to keep its milliseconds.
+        let is_exact = (value * 1000.0).round() / 1000.0 == value;
+        if is_exact { value.to_string() } else { (value as f32).to_string() }
+    };
+    cells(columns, row).map(|cell| cell.map(text).unwrap_or_default()).collect()
 }

@@ -10,6 +10,8 @@ use awale_system::files::{self, KeptAside};
 
 use crate::{Error, RunFolder};
 
+const OTHER: &str = "held something else";
+
 /// A file that results will go to, checked before the work begins.
 #[derive(Clone, Debug)]
 pub struct OutputFile {
@@ -50,14 +52,12 @@ impl OutputFile {
 
     /// Replaces the file in one step.
     pub fn write(&mut self, contents: impl AsRef<[u8]>) -> Result<Option<KeptAside>, Error> {
-        let (path, contents) = (&self.path, contents.as_ref());
-        let is_own = |hash| {
-            path.is_file() && fs::read(path).is_ok_and(|old| self.hasher.hash_one(&old[..]) == hash)
+        let contents = contents.as_ref();
+        let is_own = |old: &[u8]| Some(self.hasher.hash_one(old)) == self.written;
+        let kept = match self.written {
+            Some(_) => files::rewrite(&self.path, contents, OTHER, is_own)?,
+            None => files::write_keeping(&self.path, contents, OTHER)?,
         };
-        let kept = match self.written.is_some_and(is_own) {
-            true => files::write_atomically(path, contents).map(|()| None),
-            false => files::write_keeping(path, contents, "held something else"),
-        }?;
         self.written = Some(self.hasher.hash_one(contents));
         Ok(kept)
     }
@@ -79,14 +79,14 @@ impl GrowingFile {
 
     /// Adds all of `part`, or none of it.
     pub fn append(&mut self, part: &str) -> Result<(), Error> {
-        let path = self.output.path.clone();
-        let failed = || awale_system::Error::io("write", &path);
-        if self.file.is_none() && path.is_file() {
+        if self.file.is_none() && self.output.path.is_file() {
             self.kept = self.output.write([])?;
         }
-        let file = self.file.take().map_or_else(|| files::open_to_append(&path), Ok);
-        Ok(files::append_whole(self.file.insert(file.map_err(failed())?), part.as_bytes())
-            .map_err(failed())?)
+        let path = self.output.path();
+        let file = self.file.take().map_or_else(|| files::open_to_append(path), Ok);
+        let added =
+            file.and_then(|file| files::append_whole(self.file.insert(file), part.as_bytes()));
+        Ok(added.map_err(awale_system::Error::io("write", path))?)
     }
 
     /// Gives the earlier file, unless that has turned out the same.

@@ -8,11 +8,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A run of so many `iterations`, or of so many `seconds` if those pass first.
-    pub fn new(iterations: u64, seconds: Option<f64>) -> Self {
-        Self { iterations, seconds }
-    }
-
     /// Whether a run that has come this far is finished: its schedule has ended, so its model is
     /// done, and only a longer plan would train it further.
     pub fn is_finished(&self, iterations: u64, seconds: f64) -> bool {

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 /// Why a sweep could not start or go on. The failure of one run is not among these.
 #[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message shows what its fields are")]
 pub enum Error {
     /// A sweep file that is malformed.
     #[error("{0}")]
@@ -26,16 +27,7 @@ pub enum Error {
         "{} was trained with `{key}` = {old}, and the sweep now asks for {new}",
         folder.display()
     )]
-    OtherSettings {
-        /// The run's folder.
-        folder: PathBuf,
-        /// The first key that differs.
-        key: String,
-        /// Its value in the run, as TOML.
-        old: String,
-        /// Its value in the sweep.
-        new: String,
-    },
+    OtherSettings { folder: PathBuf, key: String, old: String, new: String },
 }
 
 impl From<awale_env::Error> for Error {

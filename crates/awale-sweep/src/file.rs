@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use awale_arena::Match;
 use awale_env::spec;
 use awale_system::toml_file;
-use awale_train::Config;
 use toml::Value;
 
-use crate::{Error, Sweep, rating};
+use crate::{Error, rating};
 
+pub(crate) const MAX_RUNS: usize = 1000;
 /// Several times as many as a config has.
 const MAX_KEYS: usize = 500;
 const KEYS: [&str; 9] = [
@@ -39,8 +39,7 @@ pub(crate) struct SweepFile {
 
 impl SweepFile {
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let entries =
-            toml_file::parse(text).map_err(|problem| Error::Setup(problem.to_string()))?;
+        let entries = toml_file::parse(text).map_err(awale_train::Error::from)?;
         if entries.len() > MAX_KEYS {
             let keys = entries.len();
             return Err(Error::Setup(format!("it has {keys} keys, and can have {MAX_KEYS}")));
@@ -69,13 +68,12 @@ impl SweepFile {
         match (key, key.split_once('.')) {
             ("base", _) => self.base = Some(text(key, value)?),
             ("seeds", _) if !value.is_array() => {
-                self.seeds = (0..number(key, value, 1..=Sweep::MAX_RUNS as u64)?).collect();
+                self.seeds = (0..number(key, value, 1..=MAX_RUNS as u64)?).collect();
             }
             ("seeds" | "grid.seed", _) => {
                 let seed = |value| number("seeds", value, 0..=i64::MAX as u64);
                 self.seeds = list(key, value)?.iter().map(seed).collect::<Result<_, _>>()?;
             }
-            (_, Some(("set", key))) if Config::is_retired(key) => {}
             (_, Some(("set", key))) => self.set.push((key.into(), value.clone())),
             (_, Some(("grid", name))) => self.grid.push((name.into(), list(key, value)?.into())),
             ("rating.games", _) => rating.games = number(key, value, 1..=Match::MAX_GAMES)?,

@@ -1,117 +1,123 @@
 //! From a sweep file to its runs, each with a checked config and a folder of its own.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 
 use awale_env::random::stream;
 use awale_run::RunFolder;
 use awale_train::{Config, Trainer};
+use itertools::{Itertools, chain};
 use rand::Rng;
 use toml::Value;
 
-use crate::file::SweepFile;
-use crate::{Error, Run, Sweep};
+use crate::file::{MAX_RUNS, SweepFile};
+use crate::{Error, Run};
 
 /// Well under the 255 bytes that file systems allow a name.
 const MAX_FOLDER_NAME: usize = 120;
 
-/// One choice of a value for each key of the grid.
-pub(crate) struct Point {
-    pub name: String,
-    pub values: Vec<Value>,
+/// Values under the dotted keys of a config.
+pub(crate) type Values = BTreeMap<String, Value>;
+
+pub(crate) struct Grid {
+    pub folder: PathBuf,
+    /// Each choice of a value for each key of the grid. The last key changes fastest.
+    pub points: Vec<Values>,
+    /// All the points get their first seed before any gets its second.
+    pub runs: Vec<Run>,
+    /// Where the runs that have begun differ from the base, in keys that the file does not give.
+    /// Every run gets these, so that they compare whatever the defaults have become since.
+    pub kept: Values,
 }
 
-/// Every point and every run. All the points get their first seed before any gets its second.
-pub(crate) fn expand(
+impl Grid {
+    pub fn new(file: &SweepFile, base: Config, folder: PathBuf) -> Result<Self, Error> {
+        let sizes = file.grid.iter().map(|(_, values)| values.len());
+        if sizes.fold(file.seeds.len().max(1), usize::saturating_mul) > MAX_RUNS {
+            let problem = format!("the grid and the seeds make more than {MAX_RUNS} runs");
+            return Err(Error::Setup(format!("{problem}; split the sweep")));
+        }
+        let choices = file
+            .grid
+            .iter()
+            .map(|(key, values)| values.iter().map(|value| (key.clone(), value.clone())));
+        let points = choices.multi_cartesian_product().map(Values::from_iter).collect_vec();
+        let mut runs = expand(file, &points, &base, &folder)?;
+        refuse_idle(file, &base, &points, &runs[..points.len()])?;
+
+        let mut kept = Values::new();
+        for Run { config, stored, .. } in &runs {
+            let Some(stored) = stored else { continue };
+            let unsaid = config.differences(&config.clone().continuing(stored));
+            let unsaid = unsaid.filter(|(key, ..)| config.idle_reason(key).is_none());
+            kept.extend(unsaid.map(|(key, _, old)| (key, old)));
+        }
+        if !kept.is_empty() {
+            runs = expand(file, &points, &base.with_values(kept.clone())?, &folder)?;
+        }
+        Ok(Self { folder, points, runs, kept })
+    }
+}
+
+fn expand(
     file: &SweepFile,
+    points: &[Values],
     base: &Config,
     folder: &Path,
-) -> Result<(Vec<Point>, Vec<Run>), Error> {
-    let points = points(file)?;
-    let seeds: Vec<Option<u64>> = match &file.seeds[..] {
-        [] => vec![None],
-        seeds => seeds.iter().copied().map(Some).collect(),
-    };
-    let (mut runs, mut folders) = (Vec::new(), HashSet::new());
-    for seed in seeds {
-        for (index, point) in points.iter().enumerate() {
-            let varied = file.grid.iter().map(|(key, _)| key.clone()).zip(point.values.clone());
-            let seed = seed.map(|seed| ("seed".to_owned(), Value::Integer(seed as i64)));
+) -> Result<Vec<Run>, Error> {
+    let seeds = file.seeds.iter().map(|&seed| Some(("seed".to_owned(), (seed as i64).into())));
+    let mut runs: Vec<Run> = Vec::new();
+    for seed in seeds.pad_using(1, |_| None) {
+        for (point, values) in points.iter().enumerate() {
             // In one go, so that a preset in the grid leaves the rule options of [set] alone.
-            let changes = file.set.iter().cloned().chain(varied).chain(seed);
-            let config = base.clone().with_values(changes)?;
-
+            let config =
+                base.clone().with_values(chain!(file.set.clone(), values.clone(), seed.clone()))?;
             let seed = config.seed();
-            let name = format!("{}, seed {seed}", point.name);
-            let folder = folder.join(folder_name(&point.name)).join(format!("seed-{seed}"));
-            if !folders.insert(folder.clone()) {
+            let values = name_of(values);
+            let name = format!("{values}, seed {seed}");
+            let folder =
+                RunFolder::new(folder.join(folder_name(&values)).join(format!("seed-{seed}")));
+            if runs.iter().any(|earlier| earlier.folder == folder) {
                 return Err(Error::Setup(format!("`{name}` comes twice; list each value once")));
             }
             // A damaged folder is this run's failure, and not the sweep's.
-            let has_model = RunFolder::new(&folder).model().exists();
-            let stored = has_model.then(|| Trainer::stored_config(&folder).ok()?).flatten();
-            runs.push(Run { name, point: index, seed, folder, config, stored });
+            let stored =
+                folder.model().exists().then(|| Trainer::stored_config(folder.path()).ok()?);
+            runs.push(Run { name, point, folder, config, stored: stored.flatten() });
         }
     }
-    refuse_idle(file, base, &points, &runs[..points.len()])?;
-    Ok((points, runs))
+    Ok(runs)
 }
 
 /// Fails if a key of `[set]` does nothing at any point, or if two points would train the same model.
 fn refuse_idle(
     file: &SweepFile,
     base: &Config,
-    points: &[Point],
+    points: &[Values],
     runs: &[Run],
 ) -> Result<(), Error> {
-    for (key, _) in file.set.iter().filter(|(key, _)| base.get(key) != runs[0].config.get(key)) {
-        if let Some(reasons) =
-            runs.iter().map(|run| run.config.idle_reason(key)).collect::<Option<Vec<_>>>()
-        {
-            return Err(Error::Setup(format!(
-                "`{key}` does nothing {}: change that, or leave it out",
-                reasons[0]
-            )));
+    for (key, _) in &file.set {
+        if runs.iter().all(|run| run.config.idle_reason(key).is_some()) {
+            runs[0].config.refuse_idle(key, base)?;
         }
     }
     let mut recipes = HashMap::new();
     for (point, run) in points.iter().zip(runs) {
         let Some(twin) = recipes.insert(run.config.recipe(), point) else { continue };
-        let mut keys = file.grid.iter().zip(twin.values.iter().zip(&point.values));
-        let ((key, _), _) = keys.find(|(_, (one, other))| one != other).expect("points differ");
+        let key = point.keys().find(|&key| twin[key] != point[key]).expect("points differ");
         let reason = run.config.idle_reason(key).unwrap_or("to what is learnt");
+        let [one, other] = [twin, point].map(name_of);
         return Err(Error::Setup(format!(
-            "`{}` and `{}` would train the same model, since `{key}` does nothing {reason}",
-            twin.name, point.name
+            "`{one}` and `{other}` would train the same model, since `{key}` does nothing {reason}"
         )));
     }
     Ok(())
 }
 
-fn points(file: &SweepFile) -> Result<Vec<Point>, Error> {
-    let sizes = file.grid.iter().map(|(_, values)| values.len());
-    if sizes.fold(file.seeds.len().max(1), usize::saturating_mul) > Sweep::MAX_RUNS {
-        return Err(Error::Setup(format!(
-            "the grid and the seeds make more than {} runs; split the sweep",
-            Sweep::MAX_RUNS
-        )));
-    }
-    // A point's number has a digit for each key, and the last key changes fastest.
-    let count: usize = file.grid.iter().map(|(_, values)| values.len()).product();
-    let choices = (0..count).map(|number| {
-        let mut place = count;
-        let choose = |(_, values): &(String, Vec<Value>)| {
-            place /= values.len();
-            values[number / place % values.len()].clone()
-        };
-        file.grid.iter().map(choose).collect()
-    });
-    let point = |values: Vec<Value>| {
-        let varied = file.grid.iter().zip(&values);
-        let parts: Vec<_> = varied.map(|((key, _), v)| format!("{key}={}", label(v))).collect();
-        Point { name: if parts.is_empty() { "base".to_owned() } else { parts.join(" ") }, values }
-    };
-    Ok(choices.map(point).collect())
+/// As in `network.hidden=128x64 search.simulations=16`.
+pub(crate) fn name_of(values: &Values) -> String {
+    let name = values.iter().map(|(key, value)| format!("{key}={}", label(value))).join(" ");
+    if name.is_empty() { "base".to_owned() } else { name }
 }
 
 /// A value as people say it: `gumbel`, `0.003`, `128x64`.
@@ -119,7 +125,7 @@ pub(crate) fn label(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(items) if !items.is_empty() && items.iter().all(Value::is_integer) => {
-            items.iter().map(label).collect::<Vec<_>>().join("x")
+            items.iter().map(label).join("x")
         }
         other => other.to_string(),
     }
@@ -139,6 +145,8 @@ fn folder_name(point: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
 
     #[test]

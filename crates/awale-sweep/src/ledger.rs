@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use awale_arena::Pentanomial;
-use awale_system::{Error, drive};
+use awale_system::{Error as FileError, drive, files};
+use itertools::Itertools;
+
+use crate::Error;
 
 /// It may differ between releases, which only has the matches played again.
 pub(crate) fn fingerprint(value: impl Hash) -> u64 {
@@ -20,33 +23,37 @@ pub(crate) fn fingerprint(value: impl Hash) -> u64 {
 pub(crate) struct Ledger {
     path: PathBuf,
     file: File,
-    matches: HashMap<u64, [u32; 5]>,
+    matches: HashMap<u64, Pentanomial>,
 }
 
 impl Ledger {
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        let (path, mut bytes) = (folder.join(".matches"), Vec::new());
-        let file = drive::open(File::options().create(true).read(true).append(true), &path);
-        let mut file = file.map_err(Error::io("write", &path))?;
-        file.read_to_end(&mut bytes).map_err(Error::io("write", &path))?;
+        let path = folder.join(".matches");
         let entry = |line: &str| {
             let (key, counts) = line.split_once(' ')?;
-            let counts: Option<Vec<u32>> = counts.split(' ').map(|n| n.parse().ok()).collect();
-            Some((key.parse().ok()?, counts?.try_into().ok()?))
+            let counts = counts.split(' ').map_while(|count| count.parse::<u32>().ok());
+            Some((key.parse().ok()?, Pentanomial::new(counts.map(u64::from).collect_array()?)))
         };
+        let file = files::open_to_append(&path).map_err(FileError::io("write", &path))?;
+        let bytes = drive::read(&path).map_err(FileError::io("read", &path))?;
         let matches = String::from_utf8_lossy(&bytes).lines().filter_map(entry).collect();
         Ok(Self { path, file, matches })
     }
 
     /// The result of a match of so many `pairs`. A line that a crash cut short has too few.
-    pub fn get(&self, key: u64, pairs: u64) -> Option<Pentanomial> {
-        let result = Pentanomial::new(self.matches.get(&key)?.map(u64::from));
-        (result.pairs() == pairs).then_some(result)
-    }
-
-    pub fn add(&mut self, key: u64, result: Pentanomial) -> Result<(), Error> {
+    pub fn get_or_play(
+        &mut self,
+        key: u64,
+        pairs: u64,
+        play: impl FnOnce() -> Result<Pentanomial, Error>,
+    ) -> Result<Pentanomial, Error> {
+        if let Some(&result) = self.matches.get(&key).filter(|result| result.pairs() == pairs) {
+            return Ok(result);
+        }
+        let result = play()?;
         // The line break comes first, to end a line that was cut short.
-        let line = format!("\n{key} {}", result.counts.map(|count| count.to_string()).join(" "));
-        self.file.write_all(line.as_bytes()).map_err(Error::io("write", &self.path))
+        let line = format!("\n{key} {}", result.counts.iter().join(" "));
+        self.file.write_all(line.as_bytes()).map_err(FileError::io("write", &self.path))?;
+        Ok(result)
     }
 }

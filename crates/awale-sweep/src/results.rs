@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use awale_arena::Ratings;
 use serde::Serialize;
 
-use crate::Sweep;
-use crate::grid::label;
+use crate::grid::{Grid, name_of};
+use crate::rating::Scale;
 use crate::seeds::Seeds;
 
 /// The ratings of a sweep's runs, and their spread over the seeds of each point.
@@ -18,7 +18,7 @@ pub struct Results {
     pub anchor: String,
     /// In the order of the grid.
     pub points: Vec<PointResult>,
-    /// In the order of [`Sweep::runs`].
+    /// In the order of [`Sweep::runs`](crate::Sweep::runs).
     pub runs: Vec<RunResult>,
     /// What the user should be told, such as where a table that they edited was kept.
     #[serde(skip)]
@@ -27,6 +27,7 @@ pub struct Results {
 
 /// One point of the grid. Its figures are over the seeds that finished.
 #[derive(Clone, Debug, Serialize)]
+#[expect(missing_docs, reason = "the fields are the columns of `summary.csv`")]
 pub struct PointResult {
     /// Its values, as in `search.simulations=16`.
     pub name: String,
@@ -34,69 +35,58 @@ pub struct PointResult {
     pub values: BTreeMap<String, toml::Value>,
     /// The seeds that finished.
     pub seeds: usize,
-    /// Their mean rating.
     pub elo_mean: Option<f64>,
     /// The standard deviation of their ratings, from two seeds up.
     pub elo_sd: Option<f64>,
-    /// The lowest rating.
     pub elo_min: Option<f64>,
-    /// The highest.
     pub elo_max: Option<f64>,
     /// The low end of the mean's 95% interval: Student's t over the seeds, and the error of their
     /// rating games. A lone seed has only the latter, without the chance in training.
     pub elo_low: Option<f64>,
-    /// The high end.
     pub elo_high: Option<f64>,
     /// Its mean less that of the grid's first point.
     pub difference: Option<f64>,
     /// The low end of that difference's 95% interval, which has none of the anchor's error.
     pub difference_low: Option<f64>,
-    /// The high end.
     pub difference_high: Option<f64>,
 }
 
-/// One run. It has either a rating or an error.
+/// One run. It has either a rating with its 95% interval, or an error.
 #[derive(Clone, Debug, Serialize)]
+#[expect(missing_docs, reason = "the fields are the columns of `results.csv`")]
 pub struct RunResult {
-    /// The name of its point.
     pub point: String,
-    /// Its seed.
     pub seed: u64,
-    /// Its folder.
     pub folder: String,
-    /// The iterations that it has had.
     pub iterations: u64,
-    /// The time that they took.
     pub seconds: f64,
     /// Its games of self-play.
     pub games: u64,
-    /// Its rating.
     pub elo: Option<f64>,
-    /// The low end of the rating's 95% interval.
     pub elo_low: Option<f64>,
-    /// The high end.
     pub elo_high: Option<f64>,
-    /// Why it failed.
     pub error: Option<String>,
 }
 
 impl Results {
     /// Each run's outcome is its number among the players of `ratings`, or why it failed.
     pub(crate) fn new(
-        sweep: &Sweep,
-        outcomes: impl Iterator<Item = Result<usize, String>>,
+        grid: &Grid,
+        scale: &Scale,
+        outcomes: Vec<Result<usize, String>>,
         ratings: &Ratings,
     ) -> Self {
-        let mut seeds = vec![Seeds::default(); sweep.points.len()];
-        let runs = sweep.runs().iter().zip(outcomes).map(|(run, outcome)| {
-            let (metrics, rating) =
-                (run.metrics(), outcome.as_ref().ok().map(|&player| ratings.of(player)));
+        let mut seeds = vec![Seeds::default(); grid.points.len()];
+        let runs = grid.runs.iter().zip(outcomes).map(|(run, outcome)| {
+            let player = outcome.as_ref().ok().copied();
+            let rating = player.map(|player| ratings.of(player));
+            seeds[run.point].0.extend(player.zip(rating.map(|rating| rating.elo)));
+            let metrics = run.metrics();
             let last = |column| metrics.last(column).unwrap_or_default();
-            seeds[run.point].0.extend(outcome.clone().ok().zip(rating.map(|rating| rating.elo)));
             RunResult {
-                point: sweep.points[run.point].name.clone(),
-                seed: run.seed,
-                folder: run.folder.display().to_string(),
+                point: name_of(&grid.points[run.point]),
+                seed: run.config.seed(),
+                folder: run.folder().display().to_string(),
                 iterations: last("iteration") as u64,
                 seconds: last("seconds"),
                 games: last("games") as u64,
@@ -107,14 +97,13 @@ impl Results {
             }
         });
         let runs = runs.collect();
-        let points = sweep.points.iter().zip(&seeds).map(|(point, own)| {
-            let values = sweep.keys.iter().cloned().zip(point.values.iter().cloned()).collect();
-            let ([elo_mean, elo_low, elo_high], elos) =
-                (own.mean(ratings), || own.0.iter().map(|&(_, elo)| elo));
+        let points = grid.points.iter().zip(&seeds).map(|(values, own)| {
+            let elos = || own.0.iter().map(|&(_, elo)| elo);
+            let [elo_mean, elo_low, elo_high] = own.mean(ratings);
             let [difference, difference_low, difference_high] = own.over(&seeds[0], ratings);
             PointResult {
-                name: point.name.clone(),
-                values,
+                name: name_of(values),
+                values: values.clone(),
                 seeds: own.0.len(),
                 elo_mean,
                 elo_sd: own.deviation(),
@@ -128,17 +117,11 @@ impl Results {
             }
         });
         Self {
-            rules: sweep.scale.rules().to_string(),
-            anchor: sweep.scale.baseline_names().take(1).collect(),
+            rules: scale.rules.to_string(),
+            anchor: scale.baselines[0].name().to_owned(),
             points: points.collect(),
             runs,
             warnings: Vec::new(),
         }
-    }
-}
-
-impl PointResult {
-    pub(crate) fn labels(&self) -> impl Iterator<Item = String> {
-        self.values.values().map(label)
     }
 }

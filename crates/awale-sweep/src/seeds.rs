@@ -27,12 +27,11 @@ impl Seeds {
     /// Here that error cancels, and the rest of the games' shows in the spread. But a few seeds can
     /// agree by luck, so it is never narrower than the games allow.
     pub fn over(&self, first: &Self, ratings: &Ratings) -> Estimate {
-        let of_seeds = if self.0 == first.0 { 0.0 } else { margin(&[self, first]) };
-        let terms = if self.0 == first.0 {
-            Vec::new()
-        } else {
-            [self.terms(1.0), first.terms(-1.0)].concat()
-        };
+        if !self.0.is_empty() && self.0 == first.0 {
+            return [Some(0.0); 3];
+        }
+        let of_seeds = margin(&[self, first]);
+        let terms = [self.terms(1.0), first.terms(-1.0)].concat();
         let rating = (!self.0.is_empty() && !first.0.is_empty()).then(|| ratings.weighted(&terms));
         estimate(rating, |of_games| of_games.max(of_seeds))
     }

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
+use awale_arena::SearchOptions;
 use awale_run::{RunFolder, SWEEP_LOCK};
 use awale_system::{files, toml_file};
 use awale_train::{Config, Metrics};
 
 use crate::file::SweepFile;
-use crate::grid::{self, Point};
+use crate::grid::{Grid, name_of};
 use crate::rating::Scale;
 use crate::{Error, Results, Run, advance, outputs};
 
@@ -38,19 +39,13 @@ pub enum Event<'a> {
 
 /// A sweep, open in its folder. No other can open the folder while this lives.
 pub struct Sweep {
-    pub(crate) name: String,
-    pub(crate) keys: Vec<String>,
-    pub(crate) points: Vec<Point>,
-    pub(crate) scale: Scale,
-    runs: Vec<Run>,
-    folder: PathBuf,
+    name: String,
+    grid: Grid,
+    scale: Scale,
     _lock: File,
 }
 
 impl Sweep {
-    /// The most runs in a sweep.
-    pub const MAX_RUNS: usize = 1000;
-
     /// Reads a sweep file and checks every run's config.
     /// The folder is `runs/` and the file's name, unless `out` is given.
     pub fn open(path: &Path, out: Option<&Path>) -> Result<Self, Error> {
@@ -60,37 +55,43 @@ impl Sweep {
         let plan = || -> Result<_, Error> {
             let file = SweepFile::parse(&text)?;
             let base = load_base(file.base.as_deref().unwrap_or(DEFAULT_BASE), path)?;
-            let (points, mut runs) = grid::expand(&file, &base, &folder)?;
-            keep_first_values(&mut runs);
-            let scale = Scale::new(file.rating, *runs[0].config.rules())?;
-            Ok((file.grid.into_iter().map(|(key, _)| key).collect(), points, runs, scale))
+            let grid = Grid::new(&file, base, folder)?;
+            Ok((Scale::new(file.rating, *grid.runs[0].config.rules())?, grid))
         };
-        let (keys, points, runs, scale) =
-            plan().map_err(|error| Error::Setup(format!("{}: {error}", path.display())))?;
-        runs.iter().try_for_each(Run::check_folder)?;
-        let (name, _lock) = (name.to_string_lossy().into_owned(), claim(&folder)?);
-        Ok(Self { name, keys, points, scale, runs, folder, _lock })
+        let (scale, grid) = plan().map_err(|e| Error::Setup(format!("{}: {e}", path.display())))?;
+        grid.runs.iter().try_for_each(Run::check_folder)?;
+        if RunFolder::new(&grid.folder).holds_run() {
+            return Err(Error::SingleRun(grid.folder));
+        }
+        let _lock = files::lock(&grid.folder, &grid.folder.join(SWEEP_LOCK), "sweep")?;
+        Ok(Self { name: name.display().to_string(), grid, scale, _lock })
     }
 
     /// The folder that holds the runs and the results.
     pub fn folder(&self) -> &Path {
-        &self.folder
+        &self.grid.folder
     }
 
     /// Every run, in the order of training.
     pub fn runs(&self) -> &[Run] {
-        &self.runs
+        &self.grid.runs
     }
 
     /// What a user should be told before it starts, if anything.
     pub fn warning(&self) -> Option<String> {
-        let rules = self.scale.rules();
-        self.runs.iter().any(|run| *run.config.rules() != rules).then(|| {
-            format!(
+        let mut warnings = Vec::new();
+        let rules = self.scale.rules;
+        if self.runs().iter().any(|run| *run.config.rules() != rules) {
+            warnings.push(format!(
                 "every model is rated under `{rules}`, though some learn other rules; \
                  `rating.rules` chooses which"
-            )
-        })
+            ));
+        }
+        if !self.grid.kept.is_empty() {
+            let kept = name_of(&self.grid.kept);
+            warnings.push(format!("the sweep keeps the values that its runs began with: {kept}"));
+        }
+        (!warnings.is_empty()).then(|| warnings.join("; and "))
     }
 
     /// Trains the runs that are not done, `jobs` at a time, each on an equal share of rayon's
@@ -101,13 +102,14 @@ impl Sweep {
         stop: &Arc<AtomicBool>,
         observe: impl Fn(&Run, Event<'_>) + Sync,
     ) -> Result<Failures, Error> {
-        let jobs = jobs.clamp(1, self.runs.len());
+        let jobs = jobs.clamp(1, self.runs().len());
         let threads = (rayon::current_num_threads() / jobs).max(1);
-        let (next, failures) = (AtomicUsize::new(0), Mutex::new(Failures::new()));
+        let next = AtomicUsize::new(0);
+        let failures = Mutex::new(Failures::new());
         let work = || {
             while !stop.load(Ordering::Relaxed) {
                 let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(run) = self.runs.get(index) else { break };
+                let Some(run) = self.runs().get(index) else { break };
                 if run.is_done() {
                     continue;
                 }
@@ -137,28 +139,22 @@ impl Sweep {
         stop: &Arc<AtomicBool>,
         observe: impl FnMut(usize, usize),
     ) -> Result<Results, Error> {
-        let entrant = |(index, run): (usize, &Run)| match failures.get(&index) {
-            Some(reason) => Err(reason.clone()),
-            None if !run.is_done() => Err(run.why_not_done()),
-            None => self.scale.entrant(run).map_err(|error| run.with_mend_for_model(error)),
+        let Self { name, grid, scale, .. } = self;
+        let options = SearchOptions::simulations(scale.settings.simulations);
+        let mut players = scale.baselines.clone();
+        let mut warnings = Vec::new();
+        let enter = |(index, run): (usize, &Run)| {
+            if let Some(reason) = failures.get(&index) {
+                return Err(reason.clone());
+            }
+            players.push(run.entrant(&options, &mut warnings)?);
+            Ok(players.len() - 1)
         };
-        let entrants: Vec<_> = self.runs.iter().enumerate().map(entrant).collect();
-        let models: Vec<_> = entrants.iter().flatten().map(|(model, _)| model.clone()).collect();
-        let ratings = self.scale.rate(&models, &self.folder, stop, observe)?;
-        let replaced =
-            self.runs.iter().zip(&entrants).filter(|(_, entrant)| matches!(entrant, Ok((_, true))));
-        let warning = |(run, _): (&Run, _)| {
-            format!(
-                "{} is not the model that its run trained, so the run's own is rated",
-                RunFolder::new(&run.folder).model().display()
-            )
-        };
-        let warnings = Vec::from_iter(replaced.map(warning));
-        let mut players = self.scale.baseline_names().count()..;
-        let outcomes =
-            entrants.into_iter().map(|entrant| entrant.map(|_| players.next().expect("a number")));
-        let mut results = Results::new(self, outcomes, &ratings);
-        results.warnings = [warnings, outputs::write(self, &results, &ratings)?].concat();
+        let outcomes = grid.runs.iter().enumerate().map(enter).collect();
+        let ratings = scale.rate(&players, &grid.folder, stop, observe)?;
+        let mut results = Results::new(grid, scale, outcomes, &ratings);
+        let page = outputs::report(name, grid, scale, &results, &ratings);
+        results.warnings = [warnings, outputs::write(grid, scale, &results, &page)?].concat();
         Ok(results)
     }
 }
@@ -172,36 +168,11 @@ fn load_base(base: &str, sweep: &Path) -> Result<Config, Error> {
     Ok(Config::named(base)?)
 }
 
-/// Has a sweep that began before networks looked ahead go on with the values that the defaults and
-/// its base then had, so that its runs still compare.
-fn keep_first_values(runs: &mut [Run]) {
-    let stored = |run: &Run| Some((run.config.clone(), run.stored.clone()?));
-    let is_older = |(now, then): &(Config, Config)| {
-        let plies = |config: &Config| config.get("network.lookahead");
-        plies(then).as_deref() == Some("0") && plies(now) != plies(&now.clone().continuing(then))
-    };
-    let begun: Vec<_> = runs.iter().filter_map(stored).filter(is_older).collect();
-    for run in runs.iter_mut().filter(|_| !begun.is_empty()) {
-        let asked = run.config.clone();
-        run.config = match &run.stored {
-            Some(then) => asked.continuing(then),
-            None => begun.iter().fold(asked, |config, (now, then)| config.beside(now, then)),
-        };
-    }
-}
-
-fn claim(folder: &Path) -> Result<File, Error> {
-    if RunFolder::new(folder).holds_run() {
-        return Err(Error::SingleRun(folder.to_owned()));
-    }
-    Ok(files::lock(folder, &folder.join(SWEEP_LOCK), "sweep")?)
-}
-
 /// Trains one run to its end. Not even a panic in it stops the others.
 fn attempt(
     run: &Run,
     threads: usize,
-    stop: &AtomicBool,
+    stop: &Arc<AtomicBool>,
     observe: &(impl Fn(&Run, Event<'_>) + Sync),
 ) -> Result<(), String> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -210,7 +181,7 @@ fn attempt(
         awale_train::Event::Iteration(metrics) => observe(run, Event::Iteration(metrics)),
         awale_train::Event::Warning(warning) => observe(run, Event::Warning(warning)),
     };
-    let train = || pool.install(|| advance(&run.config, &run.folder, None, stop, report));
+    let train = || pool.install(|| advance(&run.config, run.folder(), None, stop, report));
     let trained = catch_unwind(AssertUnwindSafe(train)).map_err(|_| "the trainer crashed")?;
     trained.map_err(|error| error.to_string())
 }

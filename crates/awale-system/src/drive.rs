@@ -38,7 +38,7 @@ pub(crate) fn is_unsupported(error: &io::Error) -> bool {
 }
 
 /// Repeats `attempt` for a moment while its file is held.
-pub fn patiently<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub(crate) fn patiently<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     retry(is_held, attempt)
 }
 
@@ -64,15 +64,11 @@ fn retry<T>(
     attempt: impl FnMut() -> io::Result<T>,
 ) -> io::Result<T> {
     attempt.retry(PATIENCE).when(may_pass).call().map_err(|error| {
-        // The words of Windows, "Access is denied", send a user to look at the permissions.
-        if cfg!(windows) && may_pass(&error) {
-            io::Error::new(
-                ErrorKind::ResourceBusy,
-                format!("{error}; is it open in another program?"),
-            )
-        } else {
-            error
+        if !(cfg!(windows) && may_pass(&error)) {
+            return error;
         }
+        // The words of Windows, "Access is denied", send a user to look at the permissions.
+        io::Error::new(ErrorKind::ResourceBusy, format!("{error}; is it open in another program?"))
     })
 }
 

@@ -3,33 +3,17 @@ use std::path::{Path, PathBuf};
 
 /// Why a file or a folder could not be used.
 #[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message shows what its fields are")]
 pub enum Error {
     /// The system refused.
     #[error("cannot {action} {}: {cause}", path.display())]
-    Io {
-        /// What was tried, such as `write`.
-        action: &'static str,
-        /// The file or folder.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
+    Io { action: &'static str, path: PathBuf, cause: io::Error },
     /// A file that is not in its format.
     #[error("cannot read {}: {problem}", path.display())]
-    Malformed {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        problem: String,
-    },
+    Malformed { path: PathBuf, problem: String },
     /// Another process holds a folder's lock.
     #[error("{} is in use by another {user}", folder.display())]
-    InUse {
-        /// The folder.
-        folder: PathBuf,
-        /// What kind of process it is, such as `trainer`.
-        user: &'static str,
-    },
+    InUse { folder: PathBuf, user: &'static str },
 }
 
 impl Error {

@@ -50,6 +50,21 @@ pub fn write_keeping(
     Ok(to.map(|to| KeptAside { from: path.to_owned(), to, reason }))
 }
 
+/// [`write_keeping`] for a file that its writer has had before. Old contents are not kept aside if
+/// they are its own, and are left alone if they are `bytes` already.
+pub fn rewrite(
+    path: &Path,
+    bytes: &[u8],
+    reason: &'static str,
+    is_own: impl FnOnce(&[u8]) -> bool,
+) -> Result<Option<KeptAside>, Error> {
+    match path.is_file().then(|| drive::read(path)) {
+        Some(Ok(old)) if old == bytes => Ok(None),
+        Some(Ok(old)) if is_own(&old) => write_atomically(path, bytes).map(|()| None),
+        _ => write_keeping(path, bytes, reason),
+    }
+}
+
 /// Gives the new name of the old file, if it was to `keep` that.
 fn put(path: &Path, bytes: &[u8], flush: Flush, keep: bool) -> io::Result<Option<PathBuf>> {
     // Renaming over a device, a pipe or a link would replace it instead of writing to it.
@@ -179,8 +194,8 @@ pub fn lock(folder: &Path, file: &Path, user: &'static str) -> Result<File, Erro
 pub fn drive_warnings(file: &Path) -> Vec<String> {
     // The work itself will say why nothing can be written there.
     let Ok((_, probe)) = begin(file) else { return Vec::new() };
-    let (probe, folder) = (probe.as_file(), file.parent().filter(|folder| *folder != ""));
-    let folder = folder.unwrap_or(Path::new(".")).display();
+    let probe = probe.as_file();
+    let folder = file.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")).display();
     let trials = [
         ("lock", probe.try_lock().map_err(io::Error::from), "a second process can spoil the work"),
         ("flush", probe.sync_all(), "a power cut can damage what was saved"),

@@ -16,8 +16,8 @@ impl Memory {
         let mut system = System::new();
         system.refresh_memory();
         let own = sysinfo::get_current_pid().ok().and_then(|pid| {
-            let (only, nothing) = (ProcessesToUpdate::Some(&[pid]), ProcessRefreshKind::nothing());
-            system.refresh_processes_specifics(only, false, nothing.without_tasks());
+            let nothing = ProcessRefreshKind::nothing().without_tasks();
+            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
             system.process(pid).and_then(Process::cgroup_limits)
         });
         // Some containers show their own group as the root, and still name it by the host's path.

@@ -10,7 +10,8 @@ use crate::{Error, drive};
 /// The text of a file of at most `max_bytes`, which are whole MiB.
 pub fn read(path: &Path, max_bytes: u64) -> Result<String, Error> {
     let read = |file: File| {
-        let (mut text, is_small) = (String::new(), file.metadata()?.len() <= max_bytes);
+        let mut text = String::new();
+        let is_small = file.metadata()?.len() <= max_bytes;
         let is_whole = is_small && !Decoded::new(file).read_into(&mut text, max_bytes + 1)?;
         let too_large = format!("it is larger than {} MiB", max_bytes >> 20);
         is_whole.then_some(text).ok_or_else(|| io::Error::new(ErrorKind::FileTooLarge, too_large))

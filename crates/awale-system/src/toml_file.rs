@@ -18,17 +18,11 @@ pub type Entries = BTreeMap<String, Value>;
 
 /// Why a text gives no [`Entries`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message shows what its fields are")]
 pub enum Problem {
     /// It breaks TOML's grammar.
     #[error("line {line} is not TOML ({reason}): {text}")]
-    Syntax {
-        /// The line's number, from 1.
-        line: usize,
-        /// What the parser said.
-        reason: String,
-        /// The start of the line.
-        text: String,
-    },
+    Syntax { line: usize, reason: String, text: String },
     /// This key comes twice, in two spellings.
     #[error("`{0}` is given twice")]
     Repeated(String),

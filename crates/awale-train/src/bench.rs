@@ -48,9 +48,11 @@ pub struct Figures {
 /// Measures each figure for about `time`.
 pub fn measure(time: Duration) -> Result<Figures, Error> {
     let config = Config::parse(CONFIG)?;
-    let (rules, threads) = (*config.rules(), rayon::current_num_threads());
-    let model = config.shape().random(&mut stream(0, &[])).expect("valid widths");
-    let (self_play, never) = (SelfPlay::new(&config)?, AtomicBool::new(false));
+    let rules = *config.rules();
+    let threads = rayon::current_num_threads();
+    let model = config.settings.shape().random(&mut stream(0, &[])).expect("valid widths");
+    let self_play = SelfPlay::new(&config)?;
+    let never = AtomicBool::new(false);
     let samples = self_play.play(&model, 0..64, &never)?.samples;
 
     let env_steps_per_s = on_every_thread(|| {
@@ -66,7 +68,8 @@ pub fn measure(time: Duration) -> Result<Figures, Error> {
     let simulations = |self_play: &SelfPlay, model| {
         // A very brief timing has no room for whole rounds.
         let games = (time.as_millis() as u64 / 4).clamp(1, GAMES_PER_THREAD);
-        let (mut played, round) = (0, games * threads as u64);
+        let mut played = 0;
+        let round = games * threads as u64;
         rate(time, || {
             played += round;
             Ok(self_play.play(model, played..played + round, &never)?.count(Count::Simulations))
@@ -126,7 +129,8 @@ fn on_every_thread(rate: impl Fn() -> Result<f64, Error> + Sync) -> Result<f64, 
 /// The units a second of `work`, which says how many it did. A first, shorter timing warms up.
 fn rate(time: Duration, mut work: impl FnMut() -> Result<u64, Error>) -> Result<f64, Error> {
     let mut timing = |time: Duration| {
-        let (began, mut units) = (Instant::now(), work()?);
+        let began = Instant::now();
+        let mut units = work()?;
         while began.elapsed() < time {
             units += work()?;
         }

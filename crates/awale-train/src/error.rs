@@ -1,7 +1,10 @@
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 /// Why training could not start or go on.
 #[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message shows what its fields are")]
 pub enum Error {
     /// A config that is malformed, or that this machine cannot run.
     #[error("{0}")]
@@ -14,12 +17,7 @@ pub enum Error {
     File(#[from] awale_system::Error),
     /// A file of `learner.data` that cannot be learnt from.
     #[error("cannot learn from {}: {problem}", path.display())]
-    Data {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        problem: String,
-    },
+    Data { path: PathBuf, problem: String },
     /// The loss has exploded, or a weight is no longer a finite number.
     #[error(
         "training diverged: the loss is huge or not finite. The last saved model is untouched; \
@@ -40,12 +38,7 @@ pub enum Error {
     Folder(awale_run::Error),
     /// A file that a run resumes from is not as it was written.
     #[error("cannot resume from {}, which is damaged or too new: {problem}", path.display())]
-    Damaged {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        problem: String,
-    },
+    Damaged { path: PathBuf, problem: String },
     /// This file holds games, but not those that the run played.
     #[error(
         "cannot resume from {}, which holds the games of another run; restore this run's own",
@@ -61,30 +54,17 @@ pub enum Error {
     FixedKeys(Vec<[String; 3]>),
     /// An unfinished run was to end before the iteration that it has reached.
     #[error("cannot lower `iterations` to {wanted}: the run has done {done} of its {planned}")]
-    FewerIterations {
-        /// The new number.
-        wanted: u64,
-        /// The iterations saved.
-        done: u64,
-        /// The old number.
-        planned: u64,
-    },
+    FewerIterations { wanted: u64, done: u64, planned: u64 },
     /// An unfinished run was to follow a `timed` schedule that is over already.
     #[error(
         "`max_seconds` is the whole length of a timed run, and this one has had {spent} s: give \
          more than that, not {wanted}"
     )]
-    FewerSeconds {
-        /// The new length.
-        wanted: f64,
-        /// The time on the run's clock.
-        spent: f64,
-    },
+    FewerSeconds { wanted: f64, spent: f64 },
 }
 
 fn listed(changes: &[[String; 3]]) -> String {
-    let each = changes.iter().map(|[key, old, new]| format!("`{key}` from {old} to {new}"));
-    each.collect::<Vec<_>>().join(", ")
+    changes.iter().map(|[key, old, new]| format!("`{key}` from {old} to {new}")).join(", ")
 }
 
 impl Error {

@@ -9,14 +9,16 @@ use awale_arena::{Contender, Match, SearchOptions};
 use awale_env::random::stream;
 use awale_net::Model;
 use awale_table::Table;
+use itertools::Itertools;
 use rand::Rng;
 
-use crate::{Config, Error, Metrics, streams};
+use crate::config::Settings;
+use crate::{Error, Metrics, streams};
 
 const ACCURACY_COLUMNS: [&str; 3] = ["accuracy", "accuracy_low", "accuracy_high"];
 
 pub(crate) struct Evaluation {
-    settings: Match,
+    terms: Match,
     opponents: Vec<Contender>,
     endgames: Option<TestSet>,
     options: SearchOptions,
@@ -27,30 +29,27 @@ fn score_columns(opponent: &Contender) -> [String; 3] {
 }
 
 impl Evaluation {
-    pub fn new(config: &Config, table: Option<&Table>) -> Result<Self, Error> {
-        let mut settings = Match::new(*config.rules(), config.settings.evaluation_games);
-        settings.seed = stream(config.settings.seed, &[streams::EVALUATION]).next_u64();
-        let mut opponents: Vec<Contender> = Vec::new();
-        for name in &config.settings.opponents {
-            let in_config = |error| Error::Config(format!("evaluation.opponents: {error}"));
-            let opponent = Contender::load(name).map_err(in_config)?;
+    pub fn new(settings: &Settings, table: Option<&Table>) -> Result<Self, Error> {
+        let mut terms = Match::new(settings.rules, settings.evaluation_games);
+        terms.seed = stream(settings.seed, &[streams::EVALUATION]).next_u64();
+        let load = |name: &String| {
+            let opponent = Contender::load(name)?;
             // An opponent that cannot start should stop the run now, not ten iterations in.
-            opponent.player(config.rules()).map_err(in_config)?;
-            if opponents.iter().all(|earlier| earlier.name() != name) {
-                opponents.push(opponent);
-            }
-        }
-        let positions = config.settings.table_positions as usize;
-        let table = table.filter(|_| positions > 0);
-        let endgames = table.map(|table| {
+            opponent.player(&settings.rules).map(|_| opponent)
+        };
+        let opponents: Result<_, _> = settings.opponents.iter().unique().map(load).collect();
+        let opponents =
+            opponents.map_err(|e| Error::Config(format!("evaluation.opponents: {e}")))?;
+        let positions = settings.table_positions as usize;
+        let endgames = table.filter(|_| positions > 0).map(|table| {
             TestSet::draw(table, positions, TestSet::DEFAULT_SEED, &AtomicBool::default(), |_| ())
         });
-        let options = SearchOptions::simulations(config.settings.evaluation_simulations);
-        Ok(Self { settings, opponents, endgames: endgames.transpose()?, options })
+        let options = SearchOptions::simulations(settings.evaluation_simulations);
+        Ok(Self { terms, opponents, endgames: endgames.transpose()?, options })
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.opponents.iter().filter_map(|opponent| opponent.warning(&self.settings.rules))
+        self.opponents.iter().filter_map(|opponent| opponent.warning(&self.terms.rules))
     }
 
     pub fn columns(&self) -> impl Iterator<Item = String> {
@@ -66,20 +65,20 @@ impl Evaluation {
     ) -> Result<(), Error> {
         let agent = Contender::of_model("agent", model.clone(), &self.options)?;
         let mut estimates = Vec::new();
-        let settings = Match { stop: Arc::clone(stop), ..self.settings.clone() };
+        let terms = Match { stop: Arc::clone(stop), ..self.terms.clone() };
         for opponent in &self.opponents {
-            let result = settings.play(&agent, opponent, |_| ControlFlow::Continue(()))?;
+            let result = terms.play(&agent, opponent, |_| ControlFlow::Continue(()))?;
             estimates.push((result.pentanomial.score(), result.pentanomial.score_interval()));
         }
         if let Some(endgames) = &self.endgames {
             let tally = endgames.score(&agent, stop, || ())?.overall;
             estimates.push((tally.accuracy(), tally.interval()));
         }
-        if settings.is_stopped() {
+        if terms.is_stopped() {
             return Err(Error::Interrupted);
         }
         let values = estimates.into_iter().flat_map(|(mean, [low, high])| [mean, low, high]);
-        self.columns().zip(values).for_each(|(column, value)| metrics.push(column, value));
+        metrics.0.extend(self.columns().zip(values));
         Ok(())
     }
 }

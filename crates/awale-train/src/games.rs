@@ -91,9 +91,8 @@ impl Games {
         let (version, rest) = versioned.ok_or_else(damaged)?;
         let version = u32::from_le_bytes(*version);
         if !(1..=FORMAT_VERSION).contains(&version) {
-            return Err(Error::Run(format!(
-                "the games have format version {version}; upgrade awale"
-            )));
+            let problem = format!("the games have format version {version}; upgrade awale");
+            return Err(Error::Run(problem));
         }
         let (counts, samples) = rest.split_at_checked(8 * COUNTS).ok_or_else(damaged)?;
         let samples: Option<Vec<Sample>> = match version {

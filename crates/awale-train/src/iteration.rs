@@ -4,54 +4,74 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use awale_env::random::stream;
-use awale_net::Model;
+use awale_net::{Head, Model};
 
 use crate::config::Settings;
 use crate::games::Count;
-use crate::learner::{Learner, Losses};
+use crate::learner::{Learner, Losses, Moments};
+use crate::progress::Progress;
 use crate::replay::Replay;
-use crate::schedule::{deadline, learning_rate};
-use crate::store::{Progress, Snapshot, State};
-use crate::{Config, Error, GameSource, Games, Metrics, Stop, streams};
+use crate::schedule::learning_rate;
+use crate::{Config, Error, GameSource, Games, Metrics, streams};
+
+/// The means over an iteration's games.
+const GAME_COLUMNS: [(&str, Count); 7] = [
+    ("game_length", Count::Plies),
+    ("end_majority", Count::Majorities),
+    ("end_no_moves", Count::NoMoves),
+    ("end_cycle", Count::Cycles),
+    ("end_table", Count::Proven),
+    ("south_wins", Count::SouthWins),
+    ("draws", Count::Draws),
+];
+
+/// Why [`Trainer::run`](crate::Trainer::run) returned. Unless the run is finished, it can be resumed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// All the iterations are done, or all the time of a `timed` run.
+    Finished,
+    /// `max_seconds` have passed, or a pause is due, and the schedule has not ended.
+    TimeLimit,
+    /// The stop flag was raised. What was not yet saved was dropped.
+    Interrupted,
+}
+
+/// All that one iteration leaves behind.
+pub(crate) struct Snapshot {
+    pub progress: Progress,
+    pub model: Model,
+    pub moments: Moments,
+    /// The rounds played since the last snapshot, oldest first.
+    pub rounds: Vec<Games>,
+    pub metrics: Metrics,
+    pub is_checkpoint: bool,
+    pub is_evaluated: bool,
+}
 
 /// A run in memory, which is ahead of what is saved. An iteration that fails leaves it half
 /// changed, so it is never used again.
 pub(crate) struct Training<'a> {
-    config: Config,
-    source: &'a dyn GameSource,
-    progress: Progress,
-    model: Model,
-    learner: Learner,
-    replay: Replay,
-    began: Instant,
-    /// The run's clock when this began, and when it must stop.
-    began_at: u64,
-    deadline: u64,
+    pub config: Config,
+    pub source: &'a dyn GameSource,
+    pub progress: Progress,
+    pub model: Model,
+    pub learner: Learner,
+    pub replay: Replay,
+    pub began: Instant,
+    /// The run's clock then, in milliseconds.
+    pub began_at: u64,
+    /// The seconds on the run's clock from which no iteration starts.
+    pub pause_at: f64,
 }
 
-impl<'a> Training<'a> {
-    pub fn new(state: &State, replay: Replay, source: &'a dyn GameSource) -> Result<Self, Error> {
-        let State { config, progress, model, moments, .. } = state;
-        Ok(Self {
-            config: config.clone(),
-            source,
-            progress: *progress,
-            model: model.clone(),
-            learner: Learner::new(model, moments, &config.settings)?,
-            replay,
-            began: Instant::now(),
-            began_at: progress.milliseconds,
-            deadline: deadline(&config.settings, progress.milliseconds),
-        })
-    }
-
+impl Training<'_> {
     /// Why no iteration follows, if none does. It goes by the time in the metrics, so that they
     /// always show why a run stopped.
     pub fn end(&self) -> Option<Stop> {
         if self.config.plan().is_finished(self.progress.iteration, self.progress.seconds()) {
             return Some(Stop::Finished);
         }
-        (self.progress.milliseconds >= self.deadline).then_some(Stop::TimeLimit)
+        (self.progress.seconds() >= self.pause_at).then_some(Stop::TimeLimit)
     }
 
     /// Whether something done after `every` so many iterations, and after the last, is due now.
@@ -60,19 +80,18 @@ impl<'a> Training<'a> {
             && (self.progress.iteration.is_multiple_of(every) || self.end() == Some(Stop::Finished))
     }
 
-    fn settings(&self) -> &Settings {
-        &self.config.settings
-    }
-
     pub fn iterate(&mut self, stop: &AtomicBool) -> Result<Snapshot, Error> {
         self.progress.iteration += 1;
         let mut rounds = Vec::new();
-        if self.progress.rounds == 0
-            && let Some(games) =
-                play(self.source, &self.model, self.settings(), &self.progress, stop)?
-        {
-            self.remember(&games);
-            rounds.push(games);
+        if self.progress.rounds == 0 {
+            rounds.extend(play(
+                self.source,
+                &self.model,
+                &self.config.settings,
+                &self.progress,
+                stop,
+            )?);
+            rounds.iter().for_each(|games| self.remember(games));
         }
 
         // The games use the weights from before this iteration, so neither side waits for the other,
@@ -80,24 +99,19 @@ impl<'a> Training<'a> {
         let Self { config: Config { settings, .. }, progress, learner, replay, model, .. } = self;
         let began = Instant::now();
         let rate = learning_rate(settings, progress.iteration, progress.milliseconds);
-        let (learnt, games) = rayon::join(
-            || {
-                let (losses, samples) =
-                    learn(learner, replay, settings, progress.iteration, rate, stop)?;
-                Ok::<_, Error>((
-                    losses,
-                    samples / began.elapsed().as_secs_f64(),
-                    learner.snapshot()?,
-                ))
-            },
-            || play(self.source, model, settings, progress, stop),
-        );
-        let ((losses, samples_per_s, (model, moments)), games) = (learnt?, games?);
+        let learn = || {
+            let (losses, speed) = learn(learner, replay, settings, progress.iteration, rate, stop)?;
+            Ok::<_, Error>((losses, speed, learner.snapshot()?))
+        };
+        let (learnt, games) =
+            rayon::join(learn, || play(self.source, model, settings, progress, stop));
+        let (losses, samples_per_s, (model, moments)) = learnt?;
         let seconds = began.elapsed().as_secs_f64();
 
+        let games = games?;
         match &games {
             Some(games) => self.remember(games),
-            None => self.progress.samples += self.replay.fresh(self.settings()) as u64,
+            None => self.progress.samples += self.replay.fresh(&self.config.settings) as u64,
         }
         self.model = model.clone();
         // Rounded up, so that even the briefest iteration counts.
@@ -105,11 +119,17 @@ impl<'a> Training<'a> {
         self.progress.milliseconds = self.began_at + spent;
 
         let mut metrics = Metrics::default();
-        metrics.push_progress(&self.progress);
+        metrics.push("iteration", self.progress.iteration as f64);
+        metrics.push("seconds", self.progress.seconds());
+        metrics.push("games", self.progress.games as f64);
+        metrics.push("samples", self.progress.samples as f64);
         metrics.push("learning_rate", rate);
-        metrics.push_losses(model.shape().heads, &losses);
+        metrics.0.extend(model.shape().heads.iter().map(loss_column).zip(losses.heads));
+        metrics.push("policy_entropy", losses.entropy);
         if let Some(games) = &games {
-            metrics.push_games(games);
+            for (column, count) in GAME_COLUMNS {
+                metrics.push(column, games.count(count) as f64 / games.len() as f64);
+            }
             metrics.push("sims_per_s", (games.count(Count::Simulations) as f64 / seconds).round());
         }
         metrics.push("train_samples_per_s", samples_per_s.round());
@@ -120,22 +140,26 @@ impl<'a> Training<'a> {
             moments,
             rounds,
             metrics,
-            is_checkpoint: self.is_due(self.settings().checkpoint_every),
-            is_evaluated: self.is_due(self.settings().evaluate_every),
+            is_checkpoint: self.is_due(self.config.settings.checkpoint_every),
+            is_evaluated: self.is_due(self.config.settings.evaluate_every),
         })
     }
 
     /// Adds a round of games to the replay window.
     fn remember(&mut self, games: &Games) {
-        let Self { progress, replay, .. } = self;
+        let Self { config: Config { settings, .. }, progress, replay, .. } = self;
         progress.rounds += 1;
         progress.games += games.len();
         progress.samples += games.samples.len() as u64;
-        let size = replay.size(&self.config.settings, progress.samples, games.samples.len());
-        replay.push(&games.samples, size);
-        (progress.window_rounds, progress.window_samples) =
-            (replay.rounds() as u64, replay.len() as u64);
+        let share = (progress.samples as f64 * settings.window_fraction) as usize;
+        replay.push(&games.samples, share.max(games.samples.len()).min(replay.room(settings)));
+        progress.window_rounds = replay.rounds() as u64;
+        progress.window_samples = replay.len() as u64;
     }
+}
+
+pub(crate) fn loss_column(head: &Head) -> String {
+    format!("{}_loss", head.name)
 }
 
 fn play(
@@ -154,7 +178,7 @@ fn play(
     Ok(Some(games))
 }
 
-/// Makes an iteration's steps, and gives their mean losses and the samples that they took.
+/// Makes an iteration's steps, and gives their mean losses and the samples that they took a second.
 fn learn(
     learner: &mut Learner,
     replay: &Replay,
@@ -163,10 +187,12 @@ fn learn(
     rate: f64,
     stop: &AtomicBool,
 ) -> Result<(Losses, f64), Error> {
+    let began = Instant::now();
     let size = settings.batch_size as usize;
     let steps = (replay.fresh(settings) as f64 * settings.reuse / size as f64).ceil();
     let rng = &mut stream(settings.seed, &[streams::BATCHES, iteration]);
-    let (mut batch, mut next, mut losses) = (Vec::new(), Vec::new(), Losses::default());
+    let (mut batch, mut next) = (Vec::new(), Vec::new());
+    let mut losses = Losses::default();
     replay.draw(size, rng, &mut batch);
     for _ in 0..steps as u64 {
         if stop.load(Ordering::Relaxed) {
@@ -177,5 +203,5 @@ fn learn(
         losses.add(step?, 1.0 / steps);
         std::mem::swap(&mut batch, &mut next);
     }
-    Ok((losses, steps * size as f64))
+    Ok((losses, steps * size as f64 / began.elapsed().as_secs_f64()))
 }

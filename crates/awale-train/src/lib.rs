@@ -13,18 +13,18 @@
 //! ```
 
 pub mod bench;
-mod changes;
 mod config;
 mod data;
 mod dead_units;
 mod error;
 mod evaluation;
-mod first_model;
 mod games;
 mod iteration;
 mod learner;
+mod locate;
 mod memory;
 mod metrics;
+mod progress;
 mod rating;
 mod replay;
 mod sample;
@@ -38,9 +38,11 @@ mod training_loop;
 pub use config::Config;
 pub use error::Error;
 pub use games::Games;
+pub use iteration::Stop;
 pub use metrics::Metrics;
 pub use self_play::{Column, GameSource, Numbers, Progress, Row, SelfPlay};
-pub use trainer::{Event, Stop, Trainer};
+pub use trainer::Trainer;
+pub use training_loop::Event;
 
 /// Reads a run's state file, and checks that it comes back from its own bytes.
 #[cfg(fuzzing)]

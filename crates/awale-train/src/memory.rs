@@ -5,26 +5,15 @@ use awale_system::Memory;
 use crate::config::DeviceKind;
 use crate::learner::shards_of;
 use crate::sample::Sample;
-use crate::self_play::games_at_once;
+use crate::self_play::{games_at_once, plies_per_game, tree_bytes};
 use crate::{Config, Error};
-
-/// Plies in a game between good players, for each seed in it, rounded up.
-pub(crate) const PLIES_PER_SEED: f64 = 3.0;
-/// A node of the search tree, and the most that one tree holds.
-pub(crate) const NODE_BYTES: f64 = 192.0;
-pub(crate) const MOST_NODES: f64 = 1e6;
 
 impl Config {
     /// About the most bytes that a run takes, on so many threads, and that its self-play alone does.
     pub fn memory(&self, threads: usize) -> [u64; 2] {
-        let needs = needs(self, threads);
-        let of_games = needs
-            .iter()
-            .filter(|(_, key)| !key.starts_with("replay") && !key.starts_with("learner"));
-        [
-            needs.iter().map(|need| need.0).sum::<f64>() as u64,
-            of_games.map(|need| need.0).sum::<f64>() as u64,
-        ]
+        let [window, games, weights, batch, trees] = needs(self, threads).map(|need| need.0 as u64);
+        let of_games = games + weights + trees;
+        [window + batch + of_games, of_games]
     }
 }
 
@@ -49,7 +38,7 @@ fn check_against(config: &Config, memory: f64) -> Result<(), Error> {
 /// Estimates in bytes, each with the key that drives it.
 fn needs(config: &Config, threads: usize) -> [(f64, &'static str); 5] {
     let settings = &config.settings;
-    let shapes = config.shape().layers().expect("the widths were checked");
+    let shapes = settings.shape().layers().expect("the widths were checked");
     let sizes = || shapes.iter().map(|[inputs, outputs]| (inputs + 1) * outputs);
     // Weights and two moments, here and on their way to disk, and what a step works in.
     let mut weights = 14 * sizes().sum::<usize>();
@@ -57,23 +46,22 @@ fn needs(config: &Config, threads: usize) -> [(f64, &'static str); 5] {
     if settings.device == DeviceKind::Cpu {
         weights += shards_of(settings.batch_size as usize) * sizes().skip(1).sum::<usize>();
     } else {
-        activations += 2 * config.shape().encoding().slots() * shapes[0][1];
+        activations += 2 * settings.shape().encoding().slots() * shapes[0][1];
     }
 
     let sample = size_of::<Sample>() as f64;
-    let round = settings.games as f64 * PLIES_PER_SEED * f64::from(config.rules().total_seeds());
+    let round = settings.games as f64 * plies_per_game(settings);
     let window = (round * (settings.iterations + 1) as f64 * settings.window_fraction).max(round);
     // No file holds more positions than bytes.
     let data: u64 = settings.data.iter().flat_map(std::fs::metadata).map(|file| file.len()).sum();
     let trees = (threads * games_at_once(settings.simulations)) as f64;
-    let nodes = (4.0 * settings.simulations as f64).min(MOST_NODES);
     [
         ((window + data as f64).min(settings.max_samples as f64) * sample, "replay.max_samples"),
         // A round is held in parts, whole, and as the bytes of its file.
         (3.0 * round * sample, "self_play.games"),
         (4.0 * weights as f64, "network.hidden"),
         (settings.batch_size as f64 * (4.0 * activations as f64 + sample), "learner.batch_size"),
-        (trees.min(settings.games as f64) * nodes * NODE_BYTES, "search.simulations"),
+        (trees.min(settings.games as f64) * tree_bytes(settings), "search.simulations"),
     ]
 }
 

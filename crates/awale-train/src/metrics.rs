@@ -1,15 +1,8 @@
-use awale_net::Head;
-
-use crate::Games;
-use crate::games::Count;
-use crate::learner::Losses;
-use crate::store::Progress;
+use serde::{Deserialize, Deserializer, Serializer};
 
 /// One iteration's row of `metrics.csv`: numbers under the names of their columns.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Metrics {
-    values: Vec<(String, f64)>,
-}
+pub struct Metrics(pub(crate) Vec<(String, f64)>);
 
 impl Metrics {
     /// The iteration, from 1.
@@ -24,47 +17,20 @@ impl Metrics {
 
     /// The columns that have a value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.values.iter().map(|(name, value)| (name.as_str(), *value))
-    }
-
-    pub(crate) fn cells(&self) -> &[(String, f64)] {
-        &self.values
+        self.0.iter().map(|(name, value)| (name.as_str(), *value))
     }
 
     pub(crate) fn push(&mut self, column: impl Into<String>, value: f64) {
-        self.values.push((column.into(), value));
+        self.0.push((column.into(), value));
     }
 
-    pub(crate) fn push_progress(&mut self, progress: &Progress) {
-        self.push("iteration", progress.iteration as f64);
-        self.push("seconds", progress.seconds());
-        self.push("games", progress.games as f64);
-        self.push("samples", progress.samples as f64);
+    /// A state stores the bits of the numbers: JSON has no infinity.
+    pub(crate) fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(self.iter().map(|(column, value)| (column, value.to_bits())))
     }
 
-    pub(crate) fn push_losses(&mut self, heads: &[Head], losses: &Losses) {
-        heads.iter().zip(losses.heads).for_each(|(head, loss)| self.push(loss_column(head), loss));
-        self.push("policy_entropy", losses.entropy);
-    }
-
-    /// Adds the length of the games, and the shares that ended in each way.
-    pub(crate) fn push_games(&mut self, games: &Games) {
-        for (column, count) in GAME_COLUMNS {
-            self.push(column, games.count(count) as f64 / games.len() as f64);
-        }
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let cells = Vec::<(String, u64)>::deserialize(from)?.into_iter();
+        Ok(Self(cells.map(|(column, bits)| (column, f64::from_bits(bits))).collect()))
     }
 }
-
-pub(crate) fn loss_column(head: &Head) -> String {
-    format!("{}_loss", head.name)
-}
-
-const GAME_COLUMNS: [(&str, Count); 7] = [
-    ("game_length", Count::Plies),
-    ("end_majority", Count::Majorities),
-    ("end_no_moves", Count::NoMoves),
-    ("end_cycle", Count::Cycles),
-    ("end_table", Count::Proven),
-    ("south_wins", Count::SouthWins),
-    ("draws", Count::Draws),
-];

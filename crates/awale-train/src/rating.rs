@@ -12,12 +12,13 @@ use awale_arena::{Contender, Match, Pentanomial, Rating, Ratings, SearchOptions}
 use awale_env::random::stream;
 use awale_net::Model;
 use awale_run::RATING_ANCHOR;
+use itertools::chain;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Settings;
-use crate::store::Progress;
-use crate::{Config, Error, streams};
+use crate::progress::Progress;
+use crate::{Error, streams};
 
 pub(crate) const COLUMNS: [&str; 3] = ["elo", "elo_low", "elo_high"];
 
@@ -85,25 +86,30 @@ impl History {
         newest.map(|milestone| milestone.model).chain(self.best.map(|best| best.model))
     }
 
-    /// Rates a model if it is evaluated or is a milestone, and gives the metrics of an evaluated one.
+    pub fn keeps(&self, iteration: u64) -> bool {
+        self.kept().any(|saved| saved.iteration == iteration)
+    }
+
+    /// Rates a model if it is evaluated or is a milestone, and gives the [`COLUMNS`] of an evaluated one.
     pub fn rate(
         &mut self,
         progress: &Progress,
         model: &Model,
         is_evaluated: bool,
-        config: &Config,
+        settings: &Settings,
         load: impl Fn(Saved) -> Result<Model, Error>,
         stop: &Arc<AtomicBool>,
-    ) -> Result<Option<[(&'static str, f64); 3]>, Error> {
+    ) -> Result<Option<[f64; 3]>, Error> {
         let is_milestone = self.is_milestone(progress.effort(), is_evaluated);
-        if config.settings.evaluate_every == 0 || !(is_evaluated || is_milestone) {
+        if settings.evaluate_every == 0 || !(is_evaluated || is_milestone) {
             return Ok(None);
         }
         let bare = |model| Contender::of_model("self", model, &SearchOptions::simulations(0));
-        let (agent, rivals) = (bare(model.clone())?, self.rivals());
-        let games = self.budget(&config.settings, progress.effort(), is_milestone);
+        let agent = bare(model.clone())?;
+        let rivals = self.rivals();
+        let games = self.budget(settings, progress.effort(), is_milestone);
         let each = games.div_ceil(rivals.len() as u64).max(FEWEST_GAMES_EACH);
-        let mut settings = Match { stop: Arc::clone(stop), ..Match::new(*config.rules(), each) };
+        let mut terms = Match { stop: Arc::clone(stop), ..Match::new(settings.rules, each) };
         let mut meetings = Vec::new();
         for rival in rivals {
             let opponent = match rival.checked_sub(1) {
@@ -112,9 +118,9 @@ impl History {
             };
             // Each match has its own openings, so that their errors are independent.
             let path = [streams::RATING, progress.iteration, rival as u64];
-            settings.seed = stream(config.settings.seed, &path).next_u64();
-            let result = settings.play(&agent, &opponent, |_| ControlFlow::Continue(()))?;
-            if settings.is_stopped() {
+            terms.seed = stream(settings.seed, &path).next_u64();
+            let result = terms.play(&agent, &opponent, |_| ControlFlow::Continue(()))?;
+            if terms.is_stopped() {
                 return Err(Error::Interrupted);
             }
             meetings.push((rival, result.pentanomial.counts));
@@ -123,8 +129,7 @@ impl History {
         let checksum = crc32fast::hash(&model.to_bytes());
         let Rating { elo, interval: [low, high], .. } =
             self.enter(progress, checksum, meetings, is_evaluated);
-        let values = [elo, low, high].map(|value| hundredths(value) as f64 / 100.0);
-        Ok(is_evaluated.then(|| std::array::from_fn(|index| (COLUMNS[index], values[index]))))
+        Ok(is_evaluated.then(|| [elo, low, high].map(|value| hundredths(value) as f64 / 100.0)))
     }
 
     fn games_at_milestone(&self) -> u64 {
@@ -149,7 +154,8 @@ impl History {
 
     /// The players for the next model to meet, oldest first.
     fn rivals(&self) -> Vec<usize> {
-        let (ratings, newest) = (self.fit(None), self.milestones.len());
+        let ratings = self.fit(None);
+        let newest = self.milestones.len();
         let kept = newest.saturating_sub(KEPT_MILESTONES) + 1..=newest;
         let is_a_match = |&player: &usize| ratings[player].elo > ratings[newest].elo - OUTCLASSED;
         // Only a match with it can show that the model which the run started from was bettered.
@@ -176,7 +182,8 @@ impl History {
             true => Some(hundredths(ratings[START].elo)),
             false => self.best.map(|best| best.centi_elo),
         };
-        let (model, games) = (Saved { iteration: progress.iteration, checksum }, progress.effort());
+        let model = Saved { iteration: progress.iteration, checksum };
+        let games = progress.effort();
         if self.is_milestone(games, is_evaluated) {
             self.milestones.push(Milestone { model, games, meetings });
         }
@@ -192,14 +199,8 @@ impl History {
     /// The ratings of the anchor, of the milestones, and last of any newcomer.
     fn fit(&self, newcomer: Option<&[Meeting]>) -> Vec<Rating> {
         let earlier = self.milestones.iter().map(|milestone| &milestone.meetings[..]);
-        let players: Vec<&[Meeting]> =
-            [&[][..]].into_iter().chain(earlier).chain(newcomer).collect();
-        let met = |a: usize, b| {
-            players[a]
-                .iter()
-                .find(|&&(rival, _)| rival == b)
-                .map(|&(_, pairs)| Pentanomial::new(pairs))
-        };
+        let players: Vec<&[Meeting]> = chain!([&[][..]], earlier, newcomer).collect();
+        let met = |a: usize, b| Some(Pentanomial::new(players[a].iter().find(|it| it.0 == b)?.1));
         let ratings = Ratings::fit(players.len(), 0, |a, b| {
             met(a, b).or(met(b, a).map(Pentanomial::reversed)).unwrap_or_default()
         });

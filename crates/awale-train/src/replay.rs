@@ -26,10 +26,9 @@ impl Replay {
         Self { data, ..Self::default() }
     }
 
-    /// How many samples the window should hold once `newest` have brought the run to `total`.
-    pub fn size(&self, settings: &Settings, total: u64, newest: usize) -> usize {
-        let share = (total as f64 * settings.window_fraction) as usize;
-        share.max(newest).min(settings.max_samples as usize - self.data.samples.len())
+    /// The most samples that the window can hold beside the files'.
+    pub fn room(&self, settings: &Settings) -> usize {
+        settings.max_samples as usize - self.data.samples.len()
     }
 
     /// Adds a round of samples, and keeps only the newest `size`.

@@ -83,12 +83,7 @@ impl SampleV1 {
         let position = Position::from_board(self.board, Side::South)?;
         let policy = self.policy.map(|share| f32::from(u16::from_le_bytes(share)) / 65_535.0);
         let value = Some(f32::from_le_bytes(self.value)).filter(|value| value.abs() <= 1.0)?;
-        Some(Sample::new(
-            position,
-            Moves::from_bits(self.legal),
-            policy,
-            value,
-            Forecast::default(),
-        ))
+        let legal = Moves::from_bits(self.legal);
+        Some(Sample::new(position, legal, policy, value, Forecast::default()))
     }
 }

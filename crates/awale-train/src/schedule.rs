@@ -23,12 +23,9 @@ pub(crate) fn learning_rate(settings: &Settings, iteration: u64, milliseconds: u
 
 /// The time on the run's clock at which it pauses, if it starts or resumes at `milliseconds`.
 pub(crate) fn deadline(settings: &Settings, milliseconds: u64) -> u64 {
-    match (settings.schedule, time_limit(settings)) {
-        (_, None) => u64::MAX,
-        // Its plan ends it, where the rate reaches zero.
-        (Schedule::Timed, _) => u64::MAX,
-        (_, Some(limit)) => milliseconds + limit,
-    }
+    // A timed run's plan ends it, where the rate reaches zero.
+    let limit = time_limit(settings).filter(|_| settings.schedule != Schedule::Timed);
+    limit.map_or(u64::MAX, |limit| milliseconds + limit)
 }
 
 #[cfg(test)]

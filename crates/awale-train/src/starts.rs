@@ -7,7 +7,8 @@ use rand::RngExt;
 use crate::config::Settings;
 
 /// A game that is not over.
-pub(crate) fn draw(rules: Rules, settings: &Settings, rng: &mut Stream) -> Game {
+pub(crate) fn draw(settings: &Settings, rng: &mut Stream) -> Game {
+    let rules = settings.rules;
     if rng.random_bool(settings.endgame_starts) {
         let mut endgames = std::iter::repeat_with(|| endgame(rules, rng));
         endgames.find(|game| game.end().is_none()).expect("an endless supply")
@@ -31,7 +32,8 @@ fn opening(rules: Rules, plies: u64, rng: &mut Stream) -> Game {
 /// Up to half of the seeds strewn over the pits, and the others stored so that the score is close.
 fn endgame(rules: Rules, rng: &mut Stream) -> Game {
     let half = rules.total_seeds() / 2;
-    let (in_play, mut board) = (rng.random_range(2..=half), [0; BOARD_LEN]);
+    let in_play = rng.random_range(2..=half);
+    let mut board = [0; BOARD_LEN];
     // Each seed makes its pit likelier, and so every board is as likely as another.
     let mut pits: Vec<usize> = (0..2 * ROW).collect();
     for _ in 0..in_play {
@@ -56,7 +58,8 @@ mod tests {
         let settings = Settings { endgame_starts: 0.3, opening_plies: 100, ..Settings::default() };
         for rules in ["awale", "awari:seeds_per_pit=1", "abapa:seeds_per_pit=8"] {
             let (rules, rng): (Rules, _) = (rules.parse().unwrap(), &mut stream(0, &[]));
-            let games: Vec<Game> = (0..2000).map(|_| draw(rules, &settings, rng)).collect();
+            let settings = Settings { rules, ..settings.clone() };
+            let games: Vec<Game> = (0..2000).map(|_| draw(&settings, rng)).collect();
             assert!(games.iter().all(|game| game.end().is_none()));
 
             let endgames = games.iter().map(Game::start).filter(|&start| start != rules.start());

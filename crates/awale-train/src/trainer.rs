@@ -4,33 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use awale_env::random::stream;
 use awale_net::Model;
+use awale_run::RunFolder;
 
-use crate::changes::allowed_changes;
-use crate::first_model::{borrowed_model, random_model};
-use crate::store::{self, State, Store};
-use crate::training_loop::{self, Work};
-use crate::{Config, Error, GameSource, Metrics};
+use crate::store::{State, Store};
+use crate::training_loop::{Work, pass_on_warnings};
+use crate::{Config, Error, Event, GameSource, Stop, streams};
 
-/// Why [`Trainer::run`] returned. Unless the run is finished, it can be resumed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    /// All the iterations are done, or all the time of a `timed` run.
-    Finished,
-    /// `max_seconds` have passed, and the schedule has not ended.
-    TimeLimit,
-    /// The stop flag was raised. What was not yet saved was dropped.
-    Interrupted,
-}
-
-/// What a caller hears of while a run trains.
-#[derive(Clone, Copy, Debug)]
-pub enum Event<'a> {
-    /// An iteration was saved.
-    Iteration(&'a Metrics),
-    /// Something that the user should be told, such as where a file of theirs was kept.
-    Warning(&'a str),
-}
+/// The keys, and tables of keys, that the weights, the optimizer or the games so far are bound to.
+const FIXED_ON_RESUMING: [&str; 4] = ["seed", "rules.", "network.", "learner.muon"];
 
 /// A run, open in its folder. No other trainer can open the folder while this lives.
 pub struct Trainer {
@@ -43,13 +26,15 @@ pub struct Trainer {
 impl Trainer {
     /// A new run in `folder`, which must not hold one.
     pub fn start(mut config: Config, folder: &Path) -> Result<Self, Error> {
-        let borrowed = borrowed_model(&config)?;
+        let borrowed = config.settings.borrowed_model()?;
         if let Some(model) = &borrowed {
-            config.set_shape(model.shape());
+            config.settings.take_shape_of(model);
         }
         // The checks come before any weights are allocated, and before the folder is made.
         let work = Some(Work::new(&config)?);
-        let model = borrowed.unwrap_or_else(|| random_model(&config));
+        let rng = &mut stream(config.seed(), &[streams::WEIGHTS]);
+        let random = || config.settings.shape().random(rng).expect("the widths were checked");
+        let model = borrowed.unwrap_or_else(random);
         let store = Store::create(folder, State::new(config, model))?;
         Ok(Self { store, changes: Vec::new(), work })
     }
@@ -65,9 +50,10 @@ impl Trainer {
         let state = &mut store.state;
         let mut config = config.continuing(&state.config);
         if !config.settings.start_from.is_empty() {
-            config.set_shape(state.model.shape());
+            config.settings.take_shape_of(&state.model);
         }
-        let (changes, mut work) = (allowed_changes(state, &config)?, None);
+        let changes = allowed_changes(state, &config)?;
+        let mut work = None;
         if !(state.is_finished_under(&state.config) && state.is_finished_under(&config)) {
             work.insert(Work::new(&config)?).data.check_unchanged(&state.companions.data)?;
             state.config = config;
@@ -75,20 +61,36 @@ impl Trainer {
         Ok(Self { store, changes, work })
     }
 
-    /// The config of the run in `folder`, if it holds one.
+    /// The config of the run in `folder`, if it holds one, with its user's changes to `config.toml`.
     pub fn stored_config(folder: &Path) -> Result<Option<Config>, Error> {
-        store::stored_config(folder)
+        let trained = State::read(folder).map(|state| state.map(|state| state.config));
+        let file = RunFolder::new(folder).config();
+        if !file.exists() {
+            return trained;
+        }
+        let written = Config::read(&file, Config::parse_stored)?;
+        Ok(Some(match trained {
+            Ok(Some(trained)) => written.continuing(&trained),
+            _ => written,
+        }))
     }
 
     /// The model that the run in `folder` has saved, whatever has been put in its file's place.
     pub fn stored_model(folder: &Path) -> Result<Option<Model>, Error> {
-        Ok(store::read_state(&awale_run::RunFolder::new(folder))?.map(|state| state.model))
+        Ok(State::read(folder)?.map(|state| state.model))
     }
 
     /// Takes the games from `source` in place of this machine's threads.
     pub fn set_source(&mut self, source: impl GameSource + 'static) {
         if let Some(work) = &mut self.work {
             work.source = Box::new(source);
+        }
+    }
+
+    /// Has it stop after the iteration in which the run's clock reaches these `seconds`.
+    pub fn pause_at(&mut self, seconds: f64) {
+        if let Some(work) = &mut self.work {
+            work.pause_at = seconds;
         }
     }
 
@@ -136,10 +138,34 @@ impl Trainer {
         stop: &Arc<AtomicBool>,
         mut observe: impl FnMut(Event<'_>),
     ) -> Result<Stop, Error> {
-        let Some(work) = &self.work else {
-            self.store.settle()?.iter().for_each(|warning| observe(Event::Warning(warning)));
-            return Ok(Stop::Finished);
+        let stopped = match &self.work {
+            Some(work) => work.train(&mut self.store, stop, &mut observe),
+            None => self.store.settle().map(|()| Stop::Finished),
         };
-        training_loop::train(&mut self.store, work, stop, &mut observe)
+        pass_on_warnings(&mut self.store, &mut observe);
+        match stopped {
+            Err(Error::Interrupted) => Ok(Stop::Interrupted),
+            stopped => stopped,
+        }
     }
+}
+
+/// The keys that change, each with its old and new value, unless one of them may not.
+fn allowed_changes(saved: &State, wanted: &Config) -> Result<Vec<[String; 3]>, Error> {
+    if !saved.is_finished_under(&saved.config) {
+        let (done, spent) = (saved.progress.iteration, saved.progress.seconds());
+        if wanted.iterations() < done {
+            let (wanted, planned) = (wanted.iterations(), saved.config.iterations());
+            return Err(Error::FewerIterations { wanted, done, planned });
+        }
+        if let Some(wanted) = wanted.plan().seconds.filter(|&wanted| wanted < spent) {
+            return Err(Error::FewerSeconds { wanted, spent });
+        }
+    }
+    let changes = saved.config.differences(wanted);
+    let changes =
+        Vec::from_iter(changes.map(|(key, old, new)| [key, old.to_string(), new.to_string()]));
+    let mut fixed = changes.clone();
+    fixed.retain(|[key, ..]| FIXED_ON_RESUMING.iter().any(|fixed| key.starts_with(fixed)));
+    if fixed.is_empty() { Ok(changes) } else { Err(Error::FixedKeys(fixed)) }
 }

@@ -33,6 +33,8 @@ fn the_last_set_wins_and_a_preset_resets_only_the_files_options() {
     assert_eq!(*with(&["rules.preset=awari", "RULES.PRESET=abapa"]).rules(), Rules::ABAPA);
     assert_eq!(rules(&with(&["rules.cycle=split", "rules.preset=awale"])), "awale:cycle=split");
     assert_eq!(rules(&with(&["rules=awale:cycle=split"])), "awale:cycle=split");
+    assert_eq!(*with(&["rules=awari", "rules.preset=abapa"]).rules(), Rules::ABAPA);
+    assert_eq!(*with(&["rules.preset=abapa", "rules=awari"]).rules(), Rules::AWARI);
     assert_eq!(with(&["iterations=0", "iterations=1e3"]).iterations(), 1000);
 }
 
@@ -58,6 +60,30 @@ fn a_start_from_a_model_gets_a_low_rate_unless_the_user_gives_one() {
     }
     let afresh = file("network.start_from = 'builtin'").with(&["network.start_from="]).unwrap();
     assert_eq!(afresh, Config::default());
+}
+
+#[test]
+fn a_start_from_a_model_learns_as_the_long_runs_do() {
+    let tuned = Config::parse("network.start_from = 'builtin'").unwrap();
+    let abapa = Config::named("abapa").unwrap();
+    for key in
+        ["self_play.td_lambda", "search.prior_weight", "search.simulations", "learner.batch_size"]
+    {
+        assert!(tuned.get(key) == abapa.get(key) && tuned.get(key) != Config::default().get(key));
+    }
+}
+
+#[test]
+fn every_word_of_the_reference_can_be_set() {
+    let mut set = 0;
+    for row in Config::reference().lines() {
+        let cells: Vec<&str> = row.split('|').map(|cell| cell.trim_matches([' ', '`'])).collect();
+        for word in cells[3].strip_prefix("one of ").into_iter().flat_map(|all| all.split(", ")) {
+            Config::parse(&format!("{} = '{word}'", cells[1])).unwrap();
+            set += 1;
+        }
+    }
+    assert!(set >= 18, "{set}");
 }
 
 #[test]
@@ -100,6 +126,7 @@ fn mistakes_are_named() {
         ("learning_rate = 0.1", "did you mean `learner.learning_rate`?"),
         ("simulation = 8", "did you mean `search.simulations`?"),
         ("[lerner]\nbatch_size = 8", "did you mean `learner.batch_size`?"),
+        ("learner.lr = 1", "did you mean `learner."),
         ("[rules]\nseed = 1", "unknown key `rules.seed`: did you mean `seed`?"),
         ("[rules]\nmax_capture = 1", "did you mean `rules.max_capture_pits`?"),
         ("[rules]\npreset = 'abappa'", "did you mean `abapa`?"),

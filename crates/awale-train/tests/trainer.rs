@@ -258,6 +258,17 @@ fn a_run_of_each_version_resumes() {
 }
 
 #[test]
+fn notes_in_the_metrics_of_a_run_without_a_log_are_kept_aside() {
+    let folder = stored_run(4);
+    let path = folder.path().join("metrics.csv");
+    let noted = fs::read_to_string(&path).unwrap().replace('\n', ",note\n");
+    fs::write(&path, &noted).unwrap();
+    resume_stored(folder.path()).unwrap();
+    assert_eq!(fs::read_to_string(folder.path().join("metrics.1.csv")).unwrap(), noted);
+    assert_eq!(fs::read_to_string(&path).unwrap().lines().count(), 4);
+}
+
+#[test]
 fn a_stored_run_keeps_what_it_was_trained_with_for_the_keys_that_nobody_gives() {
     for (version, prior_weight) in [(1, "1.0"), (3, "0.7")] {
         let folder = stored_run(version);

@@ -2,4 +2,4 @@
 
 mod files;
 mod metrics;
-mod writer;
+mod metrics_log;

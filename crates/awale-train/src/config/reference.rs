@@ -1,9 +1,9 @@
 //! The list of every key, made from their declarations.
 
 use awale_env::Rules;
+use itertools::Itertools;
 
-use super::keys::KEYS;
-use super::{Config, PRESET};
+use super::keys::{KEYS, Settings};
 
 /// The name, range and meaning of each option of the rules.
 const RULE_OPTIONS: [[&str; 3]; 7] = [
@@ -16,27 +16,18 @@ const RULE_OPTIONS: [[&str; 3]; 7] = [
     ["seeds_per_pit", "a whole number from 1 to 8", "Seeds in each pit at the start."],
 ];
 
-impl Config {
-    /// Every key as a Markdown table, with its default, range and meaning.
-    pub fn reference() -> String {
-        let mut table = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n".to_owned();
-        for (name, default) in Self::default().values() {
-            let (expected, doc) = match KEYS.iter().find(|key| key.name == name) {
-                Some(key) => (key.expected.clone(), key.doc.trim()),
-                None if name == PRESET => {
-                    let presets: Vec<&str> = Rules::PRESETS.iter().map(|&(name, _)| name).collect();
-                    let doc = "The rules to learn. The other keys of `[rules]` change the preset.";
-                    (format!("one of {}", presets.join(", ")), doc)
-                }
-                None => {
-                    let rule =
-                        RULE_OPTIONS.iter().find(|[option, ..]| name == format!("rules.{option}"));
-                    let [_, expected, doc] = *rule.expect("every option is described");
-                    (expected.to_owned(), doc)
-                }
-            };
-            table += &format!("| `{name}` | `{default}` | {expected} | {doc} |\n");
-        }
-        table
+pub(super) fn table() -> String {
+    let presets = format!("one of {}", Rules::PRESETS.iter().map(|(name, _)| name).join(", "));
+    let preset =
+        ["preset", &presets, "The rules to learn. The other keys of `[rules]` change the preset."];
+    let mut table = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n".to_owned();
+    for (name, default) in Settings::default().values() {
+        let key = KEYS.iter().find(|key| key.name == name);
+        let own = key.map(|key| format!("{} | {}", key.kind.expected(), key.doc.trim()));
+        let rule =
+            RULE_OPTIONS.iter().chain([&preset]).find(|row| name == format!("rules.{}", row[0]));
+        let words = own.or(rule.map(|row| row[1..].join(" | "))).expect("every key is described");
+        table += &format!("| `{name}` | `{default}` | {words} |\n");
     }
+    table
 }

@@ -7,9 +7,10 @@ use std::path::Path;
 use awale_env::random::stream;
 use rand::RngExt;
 
+use crate::config::Settings;
 use crate::sample::Sample;
 use crate::self_play::file;
-use crate::{Config, Error, streams};
+use crate::{Error, streams};
 
 /// What a run learns from files.
 #[derive(Debug, Default)]
@@ -22,32 +23,33 @@ pub(crate) struct Data {
 }
 
 impl Data {
-    pub fn load(config: &Config) -> Result<Self, Error> {
-        let (settings, mut data) = (&config.settings, Self::default());
+    pub fn load(settings: &Settings) -> Result<Self, Error> {
         if settings.games == 0 && settings.data.is_empty() {
-            return Err(Error::Config(
-                "`self_play.games` can be 0 only with files in `learner.data`".to_owned(),
-            ));
+            let problem = "`self_play.games` can be 0 only with files in `learner.data`";
+            return Err(Error::Config(problem.to_owned()));
         }
         // Self-play's window needs room too.
         let room = if settings.games > 0 { settings.max_samples / 2 } else { settings.max_samples };
-        let (rng, mut seen) = (&mut stream(settings.seed, &[streams::DATA]), 0);
+        let rng = &mut stream(settings.seed, &[streams::DATA]);
+        let mut data = Self::default();
+        let mut seen = 0;
         for name in &settings.data {
-            let (path, before, mut checksum) = (Path::new(name), seen, crc32fast::Hasher::new());
+            let path = Path::new(name);
+            let before = seen;
+            let mut checksum = crc32fast::Hasher::new();
             let take = |sample: Sample| {
                 checksum.update(bytemuck::bytes_of(&sample));
                 seen += 1;
                 if seen <= room {
                     data.samples.push(sample);
-                } else if let Some(place) = data.samples.get_mut(rng.random_range(0..seen) as usize)
-                {
-                    *place = sample;
+                } else if let Some(old) = data.samples.get_mut(rng.random_range(0..seen) as usize) {
+                    *old = sample;
                 }
             };
             let refuse = |problem: String| Error::Data { path: path.to_owned(), problem };
-            match file::Reader::open(path)? {
-                Some(reader) => reader.read(config.rules(), take).map_err(refuse)?,
-                None => data.warnings.extend(records::read(path, config.rules(), take)?),
+            match file::header_length(path)? {
+                Some(length) => file::read(path, length, &settings.rules, take).map_err(refuse)?,
+                None => data.warnings.extend(records::read(path, &settings.rules, take)?),
             }
             if seen == before {
                 return Err(refuse("it holds no move of a game with a result".to_owned()));
@@ -55,7 +57,10 @@ impl Data {
             data.checksums.push((name.clone(), checksum.finalize()));
         }
         if seen > room {
-            data.warnings.push(format!("`replay.max_samples` leaves room for {room} of the {seen} positions of `learner.data`, which are drawn at random"));
+            data.warnings.push(format!(
+                "`replay.max_samples` leaves room for {room} of the {seen} positions of \
+                 `learner.data`, which are drawn at random"
+            ));
         }
         Ok(data)
     }

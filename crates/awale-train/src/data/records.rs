@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use awale_arena::RecordFile;
+use awale_env::Rules;
 use awale_env::record::Reader;
-use awale_env::{ROW, Rules};
 use awale_search::Forecast;
 
 use crate::Error;
@@ -16,11 +16,13 @@ pub(super) fn read(
     rules: &Rules,
     mut take: impl FnMut(Sample),
 ) -> Result<Option<String>, Error> {
-    let (file, mut unfinished) =
-        (RecordFile::open(path, Reader::new("", None).with_default_rules(*rules))?, 0);
+    let refuse = |problem| Error::Data { path: path.to_owned(), problem };
+    let file = RecordFile::open(path, Reader::new("", None).with_default_rules(*rules))?;
+    let mut unfinished = 0;
     for (number, record) in (1u64..).zip(file) {
-        let (record, refuse) = (record?, |problem| Error::Data { path: path.to_owned(), problem });
-        let (game, its) = (record.game(), record.game().rules());
+        let record = record?;
+        let game = record.game();
+        let its = game.rules();
         if its != rules {
             return Err(refuse(format!("game {number} was played under `{its}`, not `{rules}`")));
         }
@@ -31,22 +33,16 @@ pub(super) fn read(
             unfinished += 1;
             continue;
         };
-        for (&position, pit) in
-            game.positions().iter().zip(game.moves()).skip(record.opening_plies())
-        {
-            let (mover, mut policy) = (position.mover(), [0.0; ROW]);
-            policy[pit.index()] = 1.0;
-            let [own, other] =
-                [mover, mover.opponent()].map(|side| i32::from(game.position().store(side)));
+        let moves = game.positions().iter().zip(game.moves());
+        for (&position, pit) in moves.skip(record.opening_plies()) {
+            let policy = std::array::from_fn(|index| f32::from(index == pit.index()));
+            let store = |side| i32::from(game.position().store(side));
+            let lead = store(position.mover()) - store(position.mover().opponent());
             // After a resignation the stores need not show the result.
-            let outcome = winner.outcome_for(mover);
-            take(Sample::new(
-                position,
-                rules.legal_moves(position),
-                policy,
-                outcome.value(),
-                Forecast::of_end(own - other).given(outcome),
-            ));
+            let outcome = winner.outcome_for(position.mover());
+            let forecast = Forecast::of_end(lead).given(outcome);
+            let legal = rules.legal_moves(position);
+            take(Sample::new(position, legal, policy, outcome.value(), forecast));
         }
     }
     Ok((unfinished > 0).then(|| {

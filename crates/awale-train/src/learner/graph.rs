@@ -7,8 +7,8 @@ use burn::tensor::activation::{log_sigmoid, log_softmax, relu};
 use burn::tensor::module::embedding;
 use burn::tensor::{Int, Tensor, TensorData};
 
-use super::optimizer::Parameter;
-use super::{Losses, Objective, matrix};
+use super::objective::{Losses, Objective};
+use super::optimizer::{Parameter, matrix};
 use crate::sample::Sample;
 
 /// Added to the logits of illegal moves. It is finite, so that their probability is 0 and their

@@ -3,51 +3,26 @@
 mod cpu;
 mod device;
 mod graph;
+mod objective;
 mod optimizer;
 #[cfg(test)]
 mod tests;
 
 use awale_net::{Head, Layer, Model, Shape};
-use burn::tensor::{Device, Tensor, TensorData};
+use itertools::Itertools;
 
 use self::cpu::Cpu;
 pub(crate) use self::cpu::shards_of;
+pub(crate) use self::objective::Losses;
+use self::objective::objective;
 pub(crate) use self::optimizer::Moments;
-use self::optimizer::{Optimizer, Parameter, Role};
+use self::optimizer::{Optimizer, Parameter, Role, matrix, numbers};
 use crate::Error;
 use crate::config::{DeviceKind, Settings};
 use crate::sample::Sample;
 
 /// Guessing scores under 6 in the main heads. Waiting for an overflow would save ruined models on the way there.
 const ABSURD_LOSS: f64 = 1000.0;
-
-/// The weight of the draw's loss and of the gain's. More takes units from the policy and the value.
-const FORECAST_WEIGHT: f32 = 0.5;
-
-/// Means over some samples, before the steps that they caused.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Losses {
-    /// In the order of [`Head::ALL`].
-    pub heads: [f64; Head::ALL.len()],
-    pub entropy: f64,
-}
-
-impl Losses {
-    /// Adds `share` of each of the other's.
-    pub fn add(&mut self, other: Self, share: f64) {
-        self.heads.iter_mut().zip(other.heads).for_each(|(sum, loss)| *sum += loss * share);
-        self.entropy += other.entropy * share;
-    }
-}
-
-/// A model's heads, each with its weight in the loss. [`Sample::new`] gives their targets.
-type Objective = [(Head, f32)];
-
-fn objective(shape: &Shape, settings: &Settings) -> Vec<(Head, f32)> {
-    let weights: [f32; Head::ALL.len()] =
-        [1.0, settings.value_weight as f32, FORECAST_WEIGHT, FORECAST_WEIGHT];
-    shape.heads.iter().copied().zip(weights).collect()
-}
 
 pub(crate) struct Learner {
     shape: Shape,
@@ -69,30 +44,28 @@ impl Learner {
     }
 
     pub fn new(model: &Model, moments: &Moments, settings: &Settings) -> Result<Self, Error> {
-        let (device, layers) = (device::open(settings.device)?, model.layers());
-        let parts = layers.iter().flat_map(|layer| [layer.weights(), layer.biases()]);
-        let with_moments = |(index, part): (usize, &[f32])| {
-            let zeros = || [0, 1].map(|_| vec![0.0; part.len()]);
-            let [first, second] = moments.tensors.get(index).cloned().unwrap_or_else(zeros);
-            [part.to_vec(), first, second]
-        };
-        let parameters = parts.enumerate().map(with_moments).enumerate().map(|(index, part)| {
-            let [value, moments @ ..] =
-                part.map(|part| matrix(part, layers[index / 2].outputs(), &device));
-            let role = match index / 2 {
-                0 => Role::FirstLayer,
-                layer if index % 2 == 0 && layer + 1 < layers.len() => Role::Between,
-                _ => Role::Other,
+        let device = device::open(settings.device)?;
+        let mut saved = moments.tensors.iter().cloned();
+        let mut parameters = Vec::new();
+        for (index, layer) in model.layers().iter().enumerate() {
+            let roles = match index {
+                0 => [Role::FirstLayer; 2],
+                _ if index + 1 < model.layers().len() => [Role::Between, Role::Other],
+                _ => [Role::Other; 2],
             };
-            Parameter { value, moments, role }
-        });
-        let weights = match settings.device {
-            DeviceKind::Cpu => {
-                Weights::Cpu(Cpu::new(model.shape().encoding(), parameters.collect()))
+            let tensor = |numbers| matrix(numbers, layer.outputs(), &device);
+            for (part, role) in [layer.weights(), layer.biases()].into_iter().zip(roles) {
+                let moments = saved.next().unwrap_or_else(|| [0, 1].map(|_| vec![0.0; part.len()]));
+                let value = tensor(part.to_vec());
+                parameters.push(Parameter { value, moments: moments.map(tensor), role });
             }
-            DeviceKind::Wgpu | DeviceKind::Cuda => Weights::Gpu(parameters.collect()),
+        }
+        let shape = model.shape().clone();
+        let weights = match settings.device {
+            DeviceKind::Cpu => Weights::Cpu(Cpu::new(shape.encoding(), parameters)),
+            DeviceKind::Wgpu | DeviceKind::Cuda => Weights::Gpu(parameters),
         };
-        let (shape, optimizer) = (model.shape().clone(), Optimizer::new(moments.steps, settings));
+        let optimizer = Optimizer::new(moments.steps, settings);
         Ok(Self { objective: objective(&shape, settings), shape, weights, optimizer })
     }
 
@@ -115,13 +88,11 @@ impl Learner {
 
     /// The model as it is now, and the optimizer's memory.
     pub fn snapshot(&self) -> Result<(Model, Moments), Error> {
-        let whole = |Parameter { value, moments: [first, second], .. }| [value, first, second];
-        let parts: Vec<_> =
-            self.parameters().into_iter().map(|parameter| whole(parameter).map(numbers)).collect();
-        let (values, tensors): (Vec<_>, Vec<_>) =
-            parts.into_iter().map(|[value, moments @ ..]| (value, moments)).unzip();
-        let mut values = values.into_iter();
-        let layers = std::iter::from_fn(|| Some(Layer::new(values.next()?, values.next()?)));
+        let plain =
+            |parameter: Parameter| (numbers(parameter.value), parameter.moments.map(numbers));
+        let (values, tensors): (Vec<_>, Vec<_>) = self.parameters().into_iter().map(plain).unzip();
+        let layers =
+            values.into_iter().tuples().map(|(weights, biases)| Layer::new(weights, biases));
         let model =
             Model::new(self.shape.clone(), layers.collect()).map_err(|_| Error::Diverged)?;
         match self.optimizer.steps {
@@ -136,13 +107,4 @@ impl Learner {
             Weights::Gpu(parameters) => parameters.clone(),
         }
     }
-}
-
-fn matrix(numbers: Vec<f32>, columns: usize, device: &Device) -> Tensor<2> {
-    let rows = numbers.len() / columns;
-    Tensor::from_data(TensorData::new(numbers, [rows, columns]), device)
-}
-
-fn numbers(tensor: Tensor<2>) -> Vec<f32> {
-    tensor.try_into_vec_as().expect("a float tensor on a device that works")
 }

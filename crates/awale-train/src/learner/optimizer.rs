@@ -5,7 +5,7 @@ use burn::optim::{
     AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, AdjustLrFn, Muon, MuonConfig,
     Optimizer as _,
 };
-use burn::tensor::Tensor;
+use burn::tensor::{Device, Tensor, TensorData};
 
 use crate::config::Settings;
 
@@ -85,4 +85,13 @@ impl Optimizer {
         let state = state.expect("AdamW has a state").momentum;
         Parameter { value, moments: [state.moment_1, state.moment_2], role }
     }
+}
+
+pub(super) fn matrix(numbers: Vec<f32>, columns: usize, device: &Device) -> Tensor<2> {
+    let rows = numbers.len() / columns;
+    Tensor::from_data(TensorData::new(numbers, [rows, columns]), device)
+}
+
+pub(super) fn numbers(tensor: Tensor<2>) -> Vec<f32> {
+    tensor.try_into_vec_as().expect("a float tensor on a device that works")
 }

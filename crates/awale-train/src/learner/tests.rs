@@ -2,6 +2,7 @@ use awale_env::random::stream;
 use awale_env::{Game, ROW, Rules, Simd};
 use awale_net::{Activation, Network};
 use awale_search::{Evaluator, Forecast};
+use burn::tensor::Tensor;
 
 use super::*;
 

@@ -5,7 +5,8 @@ use awale_env::{End, Game, Outcome, Winner};
 use awale_search::{Decision, Endgames, Forecast, Mcts, Seat};
 use awale_table::Table;
 
-use super::{Row, SelfPlay};
+use super::row::Row;
+use super::setup::SelfPlay;
 use crate::games::Count;
 use crate::sample::Sample;
 use crate::{Games, starts, streams};
@@ -33,7 +34,7 @@ pub(super) struct Played {
 impl Episode {
     pub fn new(play: &SelfPlay, number: u64) -> Self {
         let mut rng = stream(play.settings.seed, &[streams::GAMES, number]);
-        let game = starts::draw(play.rules, &play.settings, &mut rng);
+        let game = starts::draw(&play.settings, &mut rng);
         let mut search = Mcts::new(play.algorithm(0));
         search.set_endgames(play.table.clone().map(|table| table as _));
         Self { number, game, has_values: true, search, rng, yielded: Played::default() }

@@ -10,8 +10,8 @@ use std::sync::{Mutex, MutexGuard};
 use awale_search::{BatchEvaluator, search_many};
 use rayon::Scope;
 
-use super::SelfPlay;
 use super::episode::{Episode, Played};
+use super::setup::SelfPlay;
 use crate::Error;
 
 /// Few enough that a learner, whose thread may take such a task while it waits, is not held up.
@@ -52,11 +52,6 @@ struct Pool<T> {
     is_stopped: bool,
 }
 
-struct Batch<E> {
-    episodes: Vec<Episode>,
-    evaluator: E,
-}
-
 impl<'a, T: Send> Round<'a, T> {
     pub fn new(
         play: &'a SelfPlay,
@@ -86,9 +81,7 @@ impl<'a, T: Send> Round<'a, T> {
         self.pool().batches = batches;
         rayon::scope(|scope| {
             for _ in 0..batches {
-                let batch = || Batch { episodes: Vec::new(), evaluator: evaluator.clone() };
-                let round = &self;
-                scope.spawn(move |scope| round.task(scope, batch()));
+                scope.spawn(|scope| self.task(scope, Vec::new(), evaluator.clone()));
             }
         });
         self.finish()
@@ -99,7 +92,8 @@ impl<'a, T: Send> Round<'a, T> {
     where
         E: BatchEvaluator<Error: Into<Box<dyn std::error::Error + Send + Sync>>>,
     {
-        let (mut episodes, failed) = (Vec::new(), |error: E::Error| Error::Source(error.into()));
+        let failed = |error: E::Error| Error::Source(error.into());
+        let mut episodes = Vec::new();
         self.refill(&mut episodes);
         while !episodes.is_empty() && self.advance(&mut episodes, evaluator).map_err(failed)? {
             self.refill(&mut episodes);
@@ -116,16 +110,15 @@ impl<'a, T: Send> Round<'a, T> {
         Ok(finished.into_iter().map(|(_, game)| game).collect())
     }
 
-    fn task<'s, E>(&'s self, scope: &Scope<'s>, mut batch: Batch<E>)
+    fn task<'s, E>(&'s self, scope: &Scope<'s>, mut episodes: Vec<Episode>, mut evaluator: E)
     where
         E: BatchEvaluator<Error = Infallible> + Send + 's,
     {
-        let Batch { episodes, evaluator } = &mut batch;
-        self.refill(episodes);
+        self.refill(&mut episodes);
         if !episodes.is_empty()
-            && (0..MOVES_PER_TASK).all(|_| self.advance(episodes, evaluator) == Ok(true))
+            && (0..MOVES_PER_TASK).all(|_| self.advance(&mut episodes, &mut evaluator) == Ok(true))
         {
-            scope.spawn(|scope| self.task(scope, batch));
+            scope.spawn(|scope| self.task(scope, episodes, evaluator));
         }
     }
 

@@ -61,9 +61,7 @@ impl Row {
         };
         [
             floats("board", rows, |row| row.position.board().map(f32::from)),
-            floats("legal", rows, |row| -> [_; ROW] {
-                std::array::from_fn(|pit| f32::from(row.legal.bits() >> pit & 1))
-            }),
+            floats("legal", rows, |row| mask(row.legal)),
             floats("policy", rows, |row| row.policy),
             floats("value", rows, |row| [row.value]),
             floats("search_value", rows, |row| [row.search_value]),
@@ -74,6 +72,10 @@ impl Row {
             integers("ply", |row| row.ply.into()),
         ]
     }
+}
+
+pub(super) fn mask(legal: Moves) -> [f32; ROW] {
+    std::array::from_fn(|pit| f32::from(legal.bits() >> pit & 1))
 }
 
 fn floats<const N: usize>(

@@ -1,7 +1,7 @@
 //! Self-play by any player, such as minimax or an outside engine.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use awale_arena::{Analysis, Contender, Request};
 use awale_env::random::stream;
@@ -11,7 +11,8 @@ use rayon::prelude::*;
 
 use super::episode::Episode;
 use super::round::{Progress, Watch};
-use super::{Row, SelfPlay};
+use super::row::Row;
+use super::setup::SelfPlay;
 use crate::{Error, streams};
 
 /// The rows of these games in order, played on rayon's threads.
@@ -21,35 +22,27 @@ pub(super) fn play(
     numbers: Range<u64>,
     watch: Watch,
 ) -> Result<Vec<Row>, Error> {
-    let (next, [games, positions], has_failed) =
-        (AtomicU64::new(numbers.start), [0, 0].map(AtomicU64::new), AtomicBool::new(false));
+    let next = AtomicU64::new(numbers.start);
+    let [games, positions] = [0, 0].map(AtomicU64::new);
     let work = || {
-        let (mut players, mut rows) =
-            ([teacher.player(&play.rules)?, teacher.player(&play.rules)?], Vec::new());
+        let mut players =
+            [teacher.player(&play.settings.rules)?, teacher.player(&play.settings.rules)?];
+        let mut rows = Vec::new();
         while let number = next.fetch_add(1, Relaxed)
             && number < numbers.end
         {
             let mut episode = Episode::new(play, number);
             for side in [Side::South, Side::North] {
-                players[side as usize].start_game(
-                    side,
-                    stream(play.settings.seed, &[streams::GAMES, number, side as u64]),
-                );
+                let rng = stream(play.settings.seed, &[streams::GAMES, number, side as u64]);
+                players[side as usize].start_game(side, rng);
             }
             rows.extend(loop {
-                let progress = Progress {
-                    games: games.load(Relaxed),
-                    positions: positions.fetch_add(1, Relaxed),
-                };
-                if watch(progress).is_break() || has_failed.load(Relaxed) {
-                    return if has_failed.load(Relaxed) {
-                        Ok(rows)
-                    } else {
-                        Err(Error::Interrupted)
-                    };
+                let positions = positions.fetch_add(1, Relaxed);
+                if watch(Progress { games: games.load(Relaxed), positions }).is_break() {
+                    return Err(Error::Interrupted);
                 }
-                let found = players[episode.game.mover() as usize]
-                    .analyze(&episode.game, &Request::default())?;
+                let player = &mut players[episode.game.mover() as usize];
+                let found = player.analyze(&episode.game, &Request::default())?;
                 episode.has_values &= found.value.is_some();
                 if let Some(played) = episode.advance(play, decision(&found)) {
                     break played.rows;
@@ -59,11 +52,10 @@ pub(super) fn play(
         }
         Ok(rows)
     };
+    // After a failure the other threads start no new game.
+    let part = |_| work().inspect_err(|_| next.store(numbers.end, Relaxed));
     let threads = (rayon::current_num_threads() / teacher.threads()).max(1);
-    let parts = (0..threads)
-        .into_par_iter()
-        .map(|_| work().inspect_err(|_| has_failed.store(true, Relaxed)));
-    let mut rows = parts.collect::<Result<Vec<_>, _>>()?.concat();
+    let mut rows = (0..threads).into_par_iter().map(part).collect::<Result<Vec<_>, _>>()?.concat();
     rows.sort_unstable_by_key(|row| (row.game, row.ply));
     Ok(rows)
 }
@@ -72,7 +64,8 @@ pub(super) fn play(
 fn decision(found: &Analysis) -> Decision {
     let mut policy = [0.0; ROW];
     found.moves.iter().for_each(|view| policy[view.pit.index()] = view.visits as f32);
-    let (own, all) = (policy[found.best.index()], policy.iter().sum::<f32>());
+    let own = policy[found.best.index()];
+    let all = policy.iter().sum::<f32>();
     if own == 0.0 || found.proof.is_some() || policy.iter().any(|&visits| visits > own) {
         policy = std::array::from_fn(|pit| f32::from(pit == found.best.index()));
     } else {

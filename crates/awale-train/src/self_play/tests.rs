@@ -7,6 +7,7 @@ use awale_search::{BatchEvaluator, Evaluation, Forecast};
 
 use super::episode::conclude;
 use super::*;
+use crate::Config;
 
 fn go_on(_: Progress) -> ControlFlow<()> {
     ControlFlow::Continue(())
@@ -112,7 +113,7 @@ fn rows_replay_to_their_results_which_are_the_targets_at_lambda_1() {
     let (play, network) = self_play("self_play.td_lambda = 1.0\nself_play.endgame_starts = 0.3");
     let mut results = Vec::new();
     for rows in round(&play, 0..30, 8).play(&network).unwrap() {
-        let mut game = Game::from_position(play.rules, rows[0].position).unwrap();
+        let mut game = Game::from_position(play.settings.rules, rows[0].position).unwrap();
         for row in &rows {
             assert_eq!((row.position, row.legal), (game.position(), game.legal_moves()));
             game.play(row.action).unwrap();
@@ -137,8 +138,9 @@ fn rows_are_the_trainers_samples() {
     let model = Model::random(*config.rules(), &[16], &mut stream(0, &[])).unwrap();
     let games = SelfPlay::new(&config).unwrap().play(&model, 0..6, &AtomicBool::new(false));
     let play = SelfPlay::with_options(*config.rules(), 3, Some(&"sims=5".parse().unwrap()), &[]);
-    let (rows, samples) =
-        (play.unwrap().rows(&model, 0..6, go_on).unwrap(), games.unwrap().samples);
+    let player = Contender::of_model("", model, &Default::default()).unwrap();
+    let rows = play.unwrap().rows_of(&player, 0..6, go_on).unwrap();
+    let samples = games.unwrap().samples;
     assert_eq!(rows.len(), samples.len());
     for (row, sample) in rows.iter().zip(samples) {
         assert_eq!(row.position.board(), sample.position().board());

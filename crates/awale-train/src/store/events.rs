@@ -6,11 +6,12 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use awale_run::{Iteration, RunWriter};
+use awale_run::{EVENTS, RunFolder};
 use awale_system::files::{append_whole, open_to_append};
 use prost::Message;
 
 use crate::Error;
+use crate::progress::Progress;
 
 /// The fields that we use of TensorFlow's `event.proto`.
 #[derive(Message)]
@@ -48,47 +49,42 @@ pub(super) struct Events {
 }
 
 impl Events {
-    /// Goes on from `saved`, which is `seconds` into the run. The first file starts with all the
-    /// rows so far.
-    pub fn open(writer: &RunWriter, saved: &Iteration, seconds: f64) -> Result<Self, Error> {
-        let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        let (file, is_first) = writer.next_events(now.as_secs())?;
-        let mut events = Self { file, epoch: now.as_secs_f64() - seconds, pending: Vec::new() };
-        let first = if is_first { 0 } else { saved.number };
+    /// Goes on from `saved`, in a file that sorts after the others. The first starts with all the rows.
+    pub fn open(run: &RunFolder, saved: &Progress) -> Result<Self, Error> {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let next = EVENTS.list(run.path())?.pop().map(|(newest, _)| newest.saturating_add(1));
+        let file = EVENTS.file(run.path(), now.as_secs().max(next.unwrap_or(0)));
+        let epoch = now.as_secs_f64() - saved.seconds();
+        let mut events = Self { file, epoch, pending: Vec::new() };
+        let first = next.map_or(0, |_| saved.iteration);
         events.push(0, 0.0).file_version = Some("brain.Event:2".to_owned());
         // This has TensorBoard forget what it has read of this step and of later ones.
         events.push(first, 0.0).session_log = Some(SESSION_START);
-        for (iteration, row) in writer.folder().read_log()?.rows().filter(|row| row.0 >= first) {
+        for (iteration, row) in run.read_log()?.rows().filter(|row| row.0 >= first) {
             events.push_row(iteration, &row);
         }
         Ok(events)
     }
 
     /// It does not wait for the disk: the metrics can give the events again.
-    pub fn append(&mut self, iteration: &Iteration) -> Result<(), Error> {
-        self.push_row(iteration.number, iteration.row);
+    pub fn append(&mut self, iteration: u64, row: &[(String, f64)]) -> Result<(), Error> {
+        self.push_row(iteration, row);
         // A record is its length and then its bytes, each followed by a masked checksum.
         let mut bytes = Vec::new();
         for event in self.pending.drain(..).map(|event| event.encode_to_vec()) {
             for part in [&(event.len() as u64).to_le_bytes()[..], &event] {
+                let checksum = crc32c::crc32c(part).rotate_right(15).wrapping_add(0xA282_EAD8);
                 bytes.extend(part);
-                bytes.extend(
-                    crc32c::crc32c(part).rotate_right(15).wrapping_add(0xA282_EAD8).to_le_bytes(),
-                );
+                bytes.extend(checksum.to_le_bytes());
             }
         }
-        let file = open_to_append(&self.file);
-        Ok(file
-            .and_then(|file| append_whole(&file, &bytes))
-            .map_err(awale_system::Error::io("write", &self.file))?)
+        let added = open_to_append(&self.file).and_then(|file| append_whole(&file, &bytes));
+        Ok(added.map_err(awale_system::Error::io("write", &self.file))?)
     }
 
     fn push(&mut self, step: u64, seconds: f64) -> &mut Event {
-        self.pending.push_mut(Event {
-            step: step as i64,
-            wall_time: self.epoch + seconds,
-            ..Event::default()
-        })
+        let wall_time = self.epoch + seconds;
+        self.pending.push_mut(Event { step: step as i64, wall_time, ..Event::default() })
     }
 
     fn push_row(&mut self, iteration: u64, row: &[(String, f64)]) {

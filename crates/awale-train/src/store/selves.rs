@@ -4,9 +4,10 @@
 //! not. `best.safetensors` is a copy of one, so it can always be written again.
 
 use awale_net::Model;
-use awale_system::drive;
+use awale_run::SELVES;
+use awale_system::files::{self, Flush};
 
-use super::{Store, put, read};
+use super::{State, Store, read};
 use crate::Error;
 use crate::rating::{History, Saved};
 
@@ -19,12 +20,12 @@ impl Store {
     }
 
     pub fn load_self(&self, saved: Saved) -> Result<Model, Error> {
-        let file = self.writer.folder().earlier_self(saved.iteration);
+        let file = SELVES.file(self.folder.path(), saved.iteration);
         Model::from_bytes(&self.read_self(saved)?).map_err(Error::damaged(&file))
     }
 
     pub(super) fn read_self(&self, saved: Saved) -> Result<Vec<u8>, Error> {
-        let file = self.writer.folder().earlier_self(saved.iteration);
+        let file = SELVES.file(self.folder.path(), saved.iteration);
         let bytes = read(&file)?;
         if crc32fast::hash(&bytes) != saved.checksum {
             return Err(Error::damaged(&file)("it is not the model that the run kept there"));
@@ -32,17 +33,27 @@ impl Store {
         Ok(bytes)
     }
 
+    pub(super) fn write_self(&self, state: &State) -> Result<(), Error> {
+        let file = SELVES.file(self.folder.path(), state.progress.iteration);
+        Ok(files::replace(&file, &state.model_file, Flush::Contents)?)
+    }
+
+    /// Saves the `history` that has rated the model which the run starts from.
+    pub fn save_start(&mut self, history: History) -> Result<(), Error> {
+        self.write_self(&self.state)?;
+        self.state.companions.history = history;
+        files::write_atomically(&self.folder.state(), &self.state.to_bytes())?;
+        self.publish_selves()
+    }
+
     /// Removes the selves that the state does not name, and shows the best one.
-    pub(super) fn publish_selves(&self) -> Result<Option<String>, Error> {
-        self.writer.keep_selves(&Vec::from_iter(self.history().kept().map(|s| s.iteration)))?;
-        let (Some(best), file) = (self.history().best, self.writer.folder().best()) else {
-            return Ok(None);
-        };
-        let found = drive::read(&file).ok().map(|bytes| crc32fast::hash(&bytes));
-        if found == Some(best.model.checksum) {
-            return Ok(None);
+    pub(super) fn publish_selves(&mut self) -> Result<(), Error> {
+        SELVES.retain(self.folder.path(), |iteration| self.history().keeps(iteration))?;
+        if let Some(best) = self.history().best {
+            let is_own = |found: &[u8]| best.replaces == Some(crc32fast::hash(found));
+            let bytes = self.read_self(best.model)?;
+            self.tell(files::rewrite(&self.folder.best(), &bytes, OTHER_BEST, is_own)?);
         }
-        let is_ours = found.is_some() && found == best.replaces;
-        put(&file, &self.read_self(best.model)?, (!is_ours).then_some(OTHER_BEST))
+        Ok(())
     }
 }

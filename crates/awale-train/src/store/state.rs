@@ -1,14 +1,18 @@
 //! All that a run needs to go on, but for its replay window, as one safetensors file.
 
-use std::ops::Range;
+use std::io::ErrorKind::{NotADirectory, NotFound};
+use std::path::Path;
 
 use awale_net::{Envelope, Model};
+use awale_run::RunFolder;
+use awale_system::drive;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use crate::learner::Moments;
+use crate::progress::Progress;
 use crate::rating::History;
-use crate::{Config, Metrics};
+use crate::{Config, Error, Metrics};
 
 /// Version 1 lacks [`Companions`]. From version 4 the model can be of format 2.
 const FORMAT_VERSION: u64 = 4;
@@ -19,44 +23,14 @@ const ENVELOPE: Envelope = Envelope {
     kind: "the state of a run",
     version: ("format_version", FORMAT_VERSION),
 };
-/// About the length of a game.
-const SAMPLES_PER_GAME: u64 = 125;
-
-/// How far a run has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Progress {
-    pub iteration: u64,
-    /// Rounds of self-play: one more than the iterations, once there are any.
-    pub rounds: u64,
-    pub games: u64,
-    pub samples: u64,
-    pub milliseconds: u64,
-    /// The newest rounds that the replay window reaches into, and its size.
-    pub window_rounds: u64,
-    pub window_samples: u64,
-}
-
-impl Progress {
-    pub fn seconds(&self) -> f64 {
-        self.milliseconds as f64 / 1000.0
-    }
-
-    /// Its games, or if it has played none, as many as would have given its samples.
-    pub fn effort(&self) -> u64 {
-        if self.games > 0 { self.games } else { self.samples / SAMPLES_PER_GAME }
-    }
-
-    /// The numbers of the rounds in the replay window.
-    pub fn window(&self) -> Range<u64> {
-        self.rounds.saturating_sub(self.window_rounds)..self.rounds
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct State {
     pub config: Config,
     pub progress: Progress,
     pub model: Model,
+    /// The bytes of that model.
+    pub model_file: Vec<u8>,
     pub moments: Moments,
     pub companions: Companions,
 }
@@ -69,37 +43,13 @@ pub(crate) struct Companions {
     /// That of the model file which this iteration replaces.
     pub earlier_model: Option<u32>,
     pub is_checkpoint: bool,
-    /// The row of metrics, as the bits of its numbers: JSON has no infinity.
-    row: Vec<(String, u64)>,
+    #[serde(with = "Metrics")]
+    pub row: Metrics,
     #[serde(default)]
     pub history: History,
     /// The checksum of each file of `learner.data`.
     #[serde(default)]
     pub data: Vec<(String, u32)>,
-}
-
-impl Companions {
-    pub fn new(
-        rounds: Vec<u32>,
-        earlier_model: u32,
-        is_checkpoint: bool,
-        row: &Metrics,
-        history: History,
-    ) -> Self {
-        let row = row.iter().map(|(column, value)| (column.to_owned(), value.to_bits())).collect();
-        Self {
-            rounds,
-            earlier_model: Some(earlier_model),
-            is_checkpoint,
-            row,
-            history,
-            data: Vec::new(),
-        }
-    }
-
-    pub fn row(&self) -> Vec<(String, f64)> {
-        self.row.iter().map(|(column, bits)| (column.clone(), f64::from_bits(*bits))).collect()
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -131,7 +81,17 @@ impl State {
     /// Before the first iteration.
     pub fn new(config: Config, model: Model) -> Self {
         let (progress, moments, companions) = Default::default();
-        Self { config, progress, model, moments, companions }
+        Self { config, progress, model_file: model.to_bytes(), model, moments, companions }
+    }
+
+    /// That of the run in `folder`, if it is there.
+    pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
+        let file = RunFolder::new(folder).state();
+        match drive::read(&file) {
+            Ok(bytes) => Self::from_bytes(&bytes).map(Some).map_err(Error::damaged(&file)),
+            Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => Ok(None),
+            Err(cause) => Err(awale_system::Error::io("read", &file)(cause).into()),
+        }
     }
 
     /// Whether the run would be finished under `config`.
@@ -140,25 +100,24 @@ impl State {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.to_bytes_with(&self.model.to_bytes())
-    }
-
-    /// For a caller that has the bytes of its model already.
-    pub fn to_bytes_with(&self, model_file: &[u8]) -> Vec<u8> {
-        let (config, progress, steps) = (self.config.to_toml(), self.progress, self.moments.steps);
-        let companions = self.companions.clone();
-        let description = serde_json::to_vec(&Description { config, progress, steps, companions });
+        let description = serde_json::to_vec(&Description {
+            config: self.config.to_toml(),
+            progress: self.progress,
+            steps: self.moments.steps,
+            companions: self.companions.clone(),
+        });
         let mut moments: Vec<[u8; 4]> = Vec::with_capacity(2 * self.model.parameters());
         for tensor in self.moments.tensors.iter().flatten() {
             moments.extend(tensor.iter().map(|x| x.to_le_bytes()));
         }
-        let parts = [&description.expect("plain fields"), model_file, moments.as_flattened()];
+        let parts =
+            [&description.expect("plain fields"), &self.model_file[..], moments.as_flattened()];
         let tensors = PARTS
             .into_iter()
             .zip(parts)
             .map(|(name, bytes)| (name.to_owned(), Dtype::U8, vec![bytes.len()], bytes));
-        ENVELOPE
-            .write(&Header { format_version: FORMAT_VERSION, checksum: checksum(&parts) }, tensors)
+        let header = Header { format_version: FORMAT_VERSION, checksum: checksum(&parts) };
+        ENVELOPE.write(&header, tensors)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Box<dyn std::error::Error>> {
@@ -187,7 +146,12 @@ impl State {
             .filter(|_| steps > 0)
             .map(|size| [(); 2].map(|()| floats.by_ref().take(size).collect()));
         let moments = Moments { steps, tensors: tensors.collect() };
-        Ok(Self { config: Config::parse_stored(&config)?, progress, model, moments, companions })
+        Ok(Self {
+            progress,
+            moments,
+            companions,
+            ..Self::new(Config::parse_stored(&config)?, model)
+        })
     }
 }
 
@@ -206,9 +170,15 @@ mod tests {
         let mut row = Metrics::default();
         row.push("infinite", f64::INFINITY);
         (0..100).for_each(|column| row.push(column.to_string(), rng.random::<f64>() * 1e5));
-        state.companions = Companions::new(vec![1, 2, 3], 4, true, &row, History::default());
+        state.companions = Companions {
+            rounds: vec![1, 2, 3],
+            earlier_model: Some(4),
+            is_checkpoint: true,
+            row: row.clone(),
+            ..Companions::default()
+        };
         let read = State::from_bytes(&state.to_bytes()).unwrap();
-        assert!(read == state && read.companions.row() == row.cells());
+        assert!(read == state && read.companions.row == row);
     }
 
     #[test]

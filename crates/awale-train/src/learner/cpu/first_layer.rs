@@ -11,8 +11,7 @@ use awale_net::{Active, Encoder, Encoding};
 use burn::tensor::Tensor;
 use bytemuck::{Pod, Zeroable};
 
-use crate::learner::optimizer::{Parameter, Role};
-use crate::learner::{matrix, numbers};
+use crate::learner::optimizer::{Parameter, Role, matrix, numbers};
 use crate::sample::Sample;
 
 const UNITS: usize = 32;
@@ -117,7 +116,7 @@ impl Gradient {
 
 pub(super) struct FirstLayer {
     pub encoding: Encoding,
-    width: usize,
+    pub width: usize,
     pub strips: Vec<Strip>,
 }
 
@@ -138,7 +137,8 @@ impl FirstLayer {
 
     /// The weights and the biases, each whole.
     pub fn parameters(&self) -> [Parameter; 2] {
-        let (inputs, device) = (self.encoding.inputs(), self.strips[0].parameter.value.device());
+        let inputs = self.encoding.inputs();
+        let device = self.strips[0].parameter.value.device();
         let mut weights: [_; 3] = from_fn(|_| vec![0.0; (inputs + 1) * self.width]);
         for (strip, start) in self.strips.iter().zip((0..).step_by(UNITS)) {
             for (whole, part) in weights.iter_mut().zip(tensors(&strip.parameter)) {
@@ -154,13 +154,10 @@ impl FirstLayer {
             .map(|parts| parameter(parts.map(|part| matrix(part, self.width, &device))))
     }
 
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
     pub fn active_inputs(&self, samples: &[Sample]) -> Vec<Active> {
         let positions = Vec::from_iter(samples.iter().map(Sample::position));
-        let (mut active, dispatch) = (vec![Active::default(); samples.len()], Dispatch::in_use());
+        let mut active = vec![Active::default(); samples.len()];
+        let dispatch = Dispatch::in_use();
         let mut encoder = Encoder::new(self.encoding);
         dispatch.run(
             #[inline(always)]
@@ -171,8 +168,8 @@ impl FirstLayer {
 
     /// A row of activations for each sample.
     pub fn forward(&self, active: &[Active]) -> Vec<f32> {
-        let (mut activations, slots) =
-            (vec![0.0; active.len() * self.width], self.encoding.slots());
+        let mut activations = vec![0.0; active.len() * self.width];
+        let slots = self.encoding.slots();
         Dispatch::in_use().run(
             #[inline(always)]
             || {
@@ -198,12 +195,10 @@ impl FirstLayer {
             #[inline(always)]
             || {
                 for start in (0..self.width).step_by(UNITS) {
-                    for (gate, gradient) in
-                        activations.chunks(self.width).zip(of_them.chunks(self.width))
-                    {
-                        rows.push(
-                            Row::read(&gradient[start..]).where_positive(Row::read(&gate[start..])),
-                        );
+                    let gates = activations.chunks(self.width);
+                    for (gate, gradient) in gates.zip(of_them.chunks(self.width)) {
+                        let gate = Row::read(&gate[start..]);
+                        rows.push(Row::read(&gradient[start..]).where_positive(gate));
                     }
                 }
             },

@@ -3,7 +3,7 @@
 use awale_env::ROW;
 use awale_net::{Activation, Head};
 
-use crate::learner::{Losses, Objective};
+use crate::learner::objective::{Losses, Objective};
 use crate::sample::Sample;
 
 /// Gives the losses of `outputs`, and puts the gradient of their weighted sum in their place.

@@ -18,8 +18,8 @@ use rayon::prelude::*;
 
 use self::first_layer::{FirstLayer, Strip};
 use self::shard::Shard;
+use super::objective::{Losses, Objective};
 use super::optimizer::Parameter;
-use super::{Losses, Objective};
 use crate::sample::Sample;
 
 /// A shard of about this size stays in a core's own cache, and still makes efficient products.

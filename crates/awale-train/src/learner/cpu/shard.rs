@@ -5,8 +5,8 @@ use burn::tensor::{Tensor, TensorData};
 
 use super::first_layer::{FirstLayer, Gradient};
 use super::loss;
-use crate::learner::optimizer::Parameter;
-use crate::learner::{Losses, Objective, matrix};
+use crate::learner::objective::{Losses, Objective};
+use crate::learner::optimizer::{Parameter, matrix};
 use crate::sample::Sample;
 
 pub(super) struct Shard {
@@ -25,10 +25,11 @@ impl Shard {
         batch_size: usize,
         objective: &Objective,
     ) -> Self {
-        let (layers, device) = (later.as_chunks::<2>().0, later[0].value.device());
+        let layers = later.as_chunks::<2>().0;
+        let device = later[0].value.device();
         let active = first.active_inputs(samples);
         // What goes into each later layer, and at last what comes out of the heads.
-        let mut rows = vec![matrix(first.forward(&active), first.width(), &device)];
+        let mut rows = vec![matrix(first.forward(&active), first.width, &device)];
         for (index, [weights, biases]) in layers.iter().enumerate() {
             let least = if index + 1 < layers.len() { 0.0 } else { f32::NEG_INFINITY };
             let sums = rows[index].clone().matmul(weights.value.clone().transpose());

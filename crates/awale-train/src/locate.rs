@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use awale_run::RunFolder;
 
-use super::Config;
-use super::built_in::BUILT_IN;
-use crate::{Error, store};
+use crate::config::BUILT_IN;
+use crate::store::State;
+use crate::{Config, Error, Trainer};
 
 impl Config {
     /// The config and the folder of the run that a user asks for.
@@ -28,14 +28,14 @@ impl Config {
         let by_name = || Path::new("runs").join(source.file_stem().unwrap_or_default());
         let folder = out.or(run).map_or_else(by_name, Path::to_owned);
         let own = run.or((resume && name.is_none()).then_some(&folder));
-        let config = match (own.map(store::stored_config).transpose()?.flatten(), run) {
+        let config = match (own.map(Trainer::stored_config).transpose()?.flatten(), run) {
             (Some(stored), _) if resume => stored,
             (Some(stored), _) => stored.into_base(),
             (None, Some(run)) if source.is_dir() && !is_built_in(source) => {
                 return Err(awale_run::Error::NoState(run.to_owned()).into());
             }
-            (None, _) if resume => match store::trained_config(&folder) {
-                Ok(Some(stored)) => Self::load(source)?.continuing(&stored),
+            (None, _) if resume => match State::read(&folder) {
+                Ok(Some(state)) => Self::load(source)?.continuing(&state.config),
                 // The trainer says what is wrong with a damaged run.
                 _ => Self::load(source)?,
             },

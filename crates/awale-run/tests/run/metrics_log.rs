@@ -1,11 +1,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use awale_run::{Iteration, RunFolder, RunWriter};
-
-fn iteration(number: u64, row: &[(String, f64)]) -> Iteration<'_> {
-    Iteration { number, model: b"", row, checkpoint: false, checkpoints_kept: 0, window: 0..0 }
-}
+use awale_run::{MetricsLog, RunFolder};
 
 fn row(number: u64) -> [(String, f64); 2] {
     [("iteration".to_owned(), number as f64), ("games".to_owned(), 10.0 * number as f64)]
@@ -24,9 +20,10 @@ fn metrics_that_a_user_saved_during_a_run_are_kept_aside_and_the_copy_is_whole_a
     {
         let folder = tempfile::tempdir().unwrap();
         let run = RunFolder::new(folder.path());
-        let mut writer = RunWriter::claim(run.clone(), false).unwrap();
-        writer.open_metrics(&iteration(0, &[]), &[]).unwrap();
-        let mut publish = |number| writer.publish(&iteration(number, &row(number))).unwrap();
+        let _lock = run.claim(false).unwrap();
+        let mut log = MetricsLog::open(&run, 0, &[]).unwrap();
+        log.show().unwrap();
+        let mut publish = |number| log.append(number, &row(number)).unwrap();
         assert_eq!(publish(1), None);
 
         fs::write(run.metrics(), saved).unwrap();
@@ -52,12 +49,12 @@ fn the_pending_rows_of_a_stored_run_join_its_log() {
     ] {
         let folder = tempfile::tempdir().unwrap();
         let (run, pending) = (RunFolder::new(folder.path()), folder.path().join("metrics.pending"));
-        let mut writer = RunWriter::claim(run.clone(), false).unwrap();
+        let _lock = run.claim(false).unwrap();
         fs::write(run.metrics(), metrics).unwrap();
         fs::write(&pending, "iteration,draws,games\n2,,20\n3,,30\n").unwrap();
         assert_rows(&run, 3);
 
-        writer.open_metrics(&iteration(saved, &[]), &[]).unwrap();
+        MetricsLog::open(&run, saved, &[]).unwrap().show().unwrap();
         assert_rows(&run, saved);
         assert!(!pending.exists());
     }
