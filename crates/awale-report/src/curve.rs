@@ -1,5 +1,7 @@
 //! From columns of metrics to the points of a line and its band.
 
+use itertools::izip;
+
 use crate::Run;
 
 /// More points than a chart has room for are averaged down to this many.
@@ -33,19 +35,19 @@ pub fn curve(runs: &[Run], along: &str, metric: &str) -> Vec<Point> {
 /// The last value of `metric`, with the same band as its curve.
 pub fn last(runs: &[Run], metric: &str) -> Option<Point> {
     if let [run] = runs {
-        return run.column(metric).last().map(|&(row, y)| with_interval(run, metric, row, 0.0, y));
+        return points(run, "iteration", metric).pop();
     }
-    let values: Vec<f64> = runs.iter().filter_map(|run| run.last(metric)).collect();
+    let values: Vec<f64> = runs.iter().filter_map(|run| run.metrics.last(metric)).collect();
     (!values.is_empty()).then(|| spread(0.0, values.into_iter()))
 }
 
 fn of_run(run: &Run, along: &str, metric: &str) -> Vec<Point> {
-    let point = |&(row, y)| Some(with_interval(run, metric, row, run.value(along, row)?, y));
-    let mut points: Vec<Point> = run.column(metric).iter().filter_map(point).collect();
+    let mut points = points(run, along, metric);
     points.sort_by(|a, b| a.x.total_cmp(&b.x));
     let average = |points: &[Point]| {
         let mean = |f: fn(&Point) -> f64| points.iter().map(f).sum::<f64>() / points.len() as f64;
-        let (y, has_band) = (mean(|p| p.y), points.iter().all(|p| p.low < p.high));
+        let y = mean(|p| p.y);
+        let has_band = points.iter().all(|p| p.low < p.high);
         let [low, high] = if has_band { [mean(|p| p.low), mean(|p| p.high)] } else { [y; 2] };
         Point { x: mean(|p| p.x), y, low, high }
     };
@@ -53,11 +55,16 @@ fn of_run(run: &Run, along: &str, metric: &str) -> Vec<Point> {
 }
 
 /// The interval of `score/greedy` is in `score_low/greedy` and `score_high/greedy`.
-fn with_interval(run: &Run, metric: &str, row: usize, x: f64, y: f64) -> Point {
+fn points(run: &Run, along: &str, metric: &str) -> Vec<Point> {
     let (name, opponent) = metric.split_at(metric.find('/').unwrap_or(metric.len()));
-    let end = |end: &str| run.value(&format!("{name}_{end}{opponent}"), row);
-    let (low, high) = end("low").zip(end("high")).unwrap_or((y, y));
-    Point { x, y, low, high }
+    let [lows, highs] =
+        ["low", "high"].map(|end| run.metrics.column(&format!("{name}_{end}{opponent}")));
+    let rows = izip!(run.metrics.column(along), run.metrics.column(metric), lows, highs);
+    let points = rows.filter_map(|(x, y, low, high)| {
+        let (low, high) = low.zip(high).or(y.zip(y))?;
+        Some(Point { x: x?, y: y?, low, high })
+    });
+    points.collect()
 }
 
 fn spread(x: f64, values: impl ExactSizeIterator<Item = f64> + Clone) -> Point {

@@ -19,13 +19,16 @@ pub fn key(index: usize, name: &str) -> String {
     format!("<span class=\"key\"><i class=\"{}\"></i>{}</span>", line_classes(index), escape(name))
 }
 
-/// A table. Its cells are HTML already.
+/// A table of cells that are HTML already; nothing if it has no rows.
 pub fn table(heading: &[String], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let row = |tag: &str, cells: &[String]| {
         let cells: String = cells.iter().map(|cell| format!("<{tag}>{cell}</{tag}>")).collect();
         format!("<tr>{cells}</tr>\n")
     };
     let rows: String = rows.into_iter().map(|cells| row("td", &cells)).collect();
+    if rows.is_empty() {
+        return rows;
+    }
     format!("<div class=\"scroll\"><table>\n{}{rows}</table></div>\n", row("th", heading))
 }
 

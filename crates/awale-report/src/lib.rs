@@ -24,24 +24,11 @@ mod tables;
 pub use run::Run;
 
 use crate::html::escape;
-
-/// Runs that differ only in their seed. Never empty.
-#[derive(Clone, Debug)]
-struct Group {
-    name: String,
-    runs: Vec<Run>,
-}
-
-/// A row of the table of ratings.
-#[derive(Clone, Debug)]
-struct Rated {
-    name: String,
-    elo: f64,
-    interval: [f64; 2],
-}
+use crate::run::Group;
+use crate::tables::Rated;
 
 /// One page about any number of runs. It needs no script, font or other file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Report {
     title: String,
     groups: Vec<Group>,
@@ -52,12 +39,7 @@ pub struct Report {
 impl Report {
     /// A page with nothing on it yet.
     pub fn new(title: impl Into<String>) -> Self {
-        Self {
-            title: title.into(),
-            groups: Vec::new(),
-            ratings: Vec::new(),
-            differences: Vec::new(),
-        }
+        Self { title: title.into(), ..Self::default() }
     }
 
     /// Adds a line to every chart: one run, or the mean and the range of several seeds of one
@@ -90,7 +72,9 @@ impl Report {
             sections::charts(&self.groups),
             tables::shared_settings(&self.groups),
         ];
-        let (title, style, body) = (escape(&self.title), include_str!("style.css"), body.concat());
+        let title = escape(&self.title);
+        let style = include_str!("style.css");
+        let body = body.concat();
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\

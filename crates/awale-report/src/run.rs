@@ -1,22 +1,25 @@
 //! Reading a run's folder.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use awale_run::RunFolder;
+use awale_run::{MetricsTable, RunFolder};
 use awale_system::{Error, toml_file};
 
 /// The metrics and the config of one training run, finished or not.
 #[derive(Clone, Debug)]
 pub struct Run {
-    /// The names of the metrics, in the file's order.
-    names: Vec<String>,
-    /// For each metric, its value in each row that has one, with the row's number.
-    columns: HashMap<String, Vec<(usize, f64)>>,
+    pub(crate) metrics: MetricsTable,
     /// The config, by dotted key.
-    settings: BTreeMap<String, String>,
-    warnings: Vec<String>,
+    pub(crate) settings: BTreeMap<String, String>,
+}
+
+/// Runs that differ only in their seed. Never empty.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub name: String,
+    pub runs: Vec<Run>,
 }
 
 impl Run {
@@ -30,44 +33,12 @@ impl Run {
             let cause = io::Error::new(ErrorKind::NotFound, reason);
             return Err(Error::io("read", run.path())(cause));
         }
-        let metrics = run.read_metrics()?;
-        let column = |name: &String| {
-            let values = metrics.column(name).enumerate();
-            (name.clone(), values.filter_map(|(row, value)| Some((row, value?))).collect())
-        };
-        Ok(Self {
-            names: metrics.columns().to_vec(),
-            columns: metrics.columns().iter().map(column).collect(),
-            settings: read_settings(&run.config())?,
-            warnings: metrics.warnings().to_vec(),
-        })
+        Ok(Self { metrics: run.read_metrics()?, settings: read_settings(&run.config())? })
     }
 
     /// What a user should be told of cells that could not be read.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
-
-    pub(crate) fn column(&self, name: &str) -> &[(usize, f64)] {
-        self.columns.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    pub(crate) fn value(&self, name: &str, row: usize) -> Option<f64> {
-        let column = self.column(name);
-        column.binary_search_by_key(&row, |&(row, _)| row).ok().map(|index| column[index].1)
-    }
-
-    pub(crate) fn last(&self, name: &str) -> Option<f64> {
-        self.column(name).last().map(|&(_, value)| value)
-    }
-
-    /// The baselines that it was measured against.
-    pub(crate) fn opponents(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().filter_map(|name| name.strip_prefix("score/"))
-    }
-
-    pub(crate) fn settings(&self) -> &BTreeMap<String, String> {
-        &self.settings
+        self.metrics.warnings()
     }
 }
 

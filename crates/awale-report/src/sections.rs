@@ -1,14 +1,12 @@
 //! Which charts the page has.
 
-use std::collections::HashSet;
-
 use awale_run::RATING_ANCHOR;
+use itertools::Itertools;
 
 use crate::axis::time_unit;
-use crate::chart::{Chart, Line};
-use crate::curve::curve;
+use crate::chart::{Along, figure};
 use crate::html::section;
-use crate::{Group, Run};
+use crate::run::{Group, Run};
 
 /// A column of the metrics, and what to call it.
 type Metric<'a> = (&'a str, &'a str);
@@ -26,33 +24,26 @@ const LEARNING: [Metric; 4] = [
 const SPEEDS: [Metric; 2] =
     [("sims_per_s", "Simulations a second"), ("train_samples_per_s", "Training samples a second")];
 
-/// What runs along the bottom of a chart.
-struct Along {
-    column: &'static str,
-    unit: f64,
-    label: &'static str,
-}
-
 fn runs(groups: &[Group]) -> impl Iterator<Item = &Run> {
     groups.iter().flat_map(|group| &group.runs)
 }
 
 /// Every baseline that some run was measured against.
 pub fn opponents(groups: &[Group]) -> Vec<&str> {
-    let mut seen = HashSet::new();
-    runs(groups).flat_map(Run::opponents).filter(|&name| seen.insert(name)).collect()
+    let columns = runs(groups).flat_map(|run| run.metrics.columns());
+    columns.filter_map(|name| name.strip_prefix("score/")).unique().collect()
 }
 
 pub fn is_rated(groups: &[Group]) -> bool {
-    runs(groups).any(|run| run.last("elo").is_some())
+    runs(groups).any(|run| run.metrics.last("elo").is_some())
 }
 
 /// The time and the work of the runs.
 fn axes(groups: &[Group]) -> [Along; 2] {
-    let longest = runs(groups).filter_map(|run| run.last("seconds")).fold(0.0, f64::max);
+    let longest = runs(groups).filter_map(|run| run.metrics.last("seconds")).fold(0.0, f64::max);
     let (unit, label) = time_unit(longest);
     let time = Along { column: "seconds", unit, label };
-    let work = if runs(groups).any(|run| run.last("games") > Some(0.0)) {
+    let work = if runs(groups).any(|run| run.metrics.last("games") > Some(0.0)) {
         Along { column: "games", unit: 1.0, label: "self-play games" }
     } else {
         Along { column: "iteration", unit: 1.0, label: "iterations" }
@@ -89,11 +80,11 @@ pub fn charts(groups: &[Group]) -> String {
     let accuracy = ("accuracy", "Endgame accuracy");
     strength.extend([&time, &work].map(|along| of_groups(groups, accuracy, along, true)));
 
-    let plain = |metrics: &[Metric]| -> Vec<Chart> {
+    let plain = |metrics: &[Metric]| -> Vec<String> {
         metrics.iter().map(|&metric| of_groups(groups, metric, &work, false)).collect()
     };
     let mut games = plain(&[("game_length", "Game length in plies")]);
-    let used_table = |run: &Run| run.column(TABLE_ENDING.0).iter().any(|&(_, share)| share > 0.0);
+    let used_table = |run: &Run| run.metrics.column(TABLE_ENDING.0).any(|share| share > Some(0.0));
     let mut endings = ENDINGS.to_vec();
     endings.extend(runs(groups).any(used_table).then_some(TABLE_ENDING));
     games.extend(shares(groups, "Endings:", "all kinds", &endings, &[&work]));
@@ -108,8 +99,8 @@ pub fn charts(groups: &[Group]) -> String {
     sections.map(|(title, note, charts)| section(title, note, &grid(&charts))).concat()
 }
 
-fn grid(charts: &[Chart]) -> String {
-    let figures: String = charts.iter().map(Chart::to_html).collect();
+fn grid(charts: &[String]) -> String {
+    let figures = charts.concat();
     if figures.is_empty() { figures } else { format!("<div class=\"charts\">\n{figures}</div>\n") }
 }
 
@@ -120,34 +111,20 @@ fn shares(
     all: &str,
     metrics: &[Metric],
     axes: &[&Along],
-) -> Vec<Chart> {
-    let mut charts = Vec::new();
+) -> Vec<String> {
     if let ([group], [_, _, ..]) = (groups, metrics) {
-        for along in axes {
-            let lines = metrics.iter().map(|&(column, name)| line(group, name, column, along));
-            charts.push(chart(&format!("{lead_in} {all}"), along, true, lines));
-        }
-    } else {
-        for &(column, name) in metrics {
-            let title = format!("{lead_in} {name}");
-            charts
-                .extend(axes.iter().map(|along| of_groups(groups, (column, &title), along, true)));
-        }
+        let lines =
+            metrics.iter().map(|&(column, name)| (name, &group.runs[..], column)).collect_vec();
+        let title = format!("{lead_in} {all}");
+        return axes.iter().map(|along| figure(&title, along, true, &lines)).collect();
     }
-    charts
+    let each = metrics.iter().cartesian_product(axes).map(|(&(column, name), along)| {
+        of_groups(groups, (column, &format!("{lead_in} {name}")), along, true)
+    });
+    each.collect()
 }
 
-fn of_groups(groups: &[Group], (column, title): Metric, along: &Along, shares: bool) -> Chart {
-    chart(title, along, shares, groups.iter().map(|group| line(group, &group.name, column, along)))
-}
-
-fn chart(title: &str, along: &Along, shares: bool, lines: impl Iterator<Item = Line>) -> Chart {
-    let (title, x_label) = (title.to_owned(), along.label.to_owned());
-    Chart { title, x_label, shares, lines: lines.collect() }
-}
-
-fn line(group: &Group, name: &str, column: &str, along: &Along) -> Line {
-    let mut points = curve(&group.runs, along.column, column);
-    points.iter_mut().for_each(|point| point.x /= along.unit);
-    Line { name: name.to_owned(), points }
+fn of_groups(groups: &[Group], (column, title): Metric, along: &Along, shares: bool) -> String {
+    let lines = groups.iter().map(|group| (group.name.as_str(), &group.runs[..], column));
+    figure(title, along, shares, &lines.collect_vec())
 }

@@ -1,21 +1,26 @@
 //! The page's tables.
 
-use std::collections::BTreeSet;
+use itertools::{Itertools, chain};
 
 use crate::axis::{brief, time_unit};
 use crate::curve::{Point, last};
 use crate::html::{escape, key, section, table};
+use crate::run::Group;
 use crate::sections::{is_rated, opponents};
-use crate::{Group, Rated};
 
 /// What stands where a run has no value.
 const MISSING: &str = "&ndash;";
 
+/// A row of a table of ratings.
+#[derive(Clone, Debug)]
+pub struct Rated {
+    pub name: String,
+    pub elo: f64,
+    pub interval: [f64; 2],
+}
+
 /// How far each group got, and its last rating and scores.
 pub fn summary(groups: &[Group]) -> String {
-    if groups.is_empty() {
-        return String::new();
-    }
     let opponents = opponents(groups);
     let with_seeds = groups.iter().any(|group| group.runs.len() > 1);
     let mut heading = vec!["run".to_owned()];
@@ -58,12 +63,8 @@ fn score(point: Point) -> String {
 }
 
 pub fn ratings(title: &str, ratings: &[Rated]) -> String {
-    if ratings.is_empty() {
-        return String::new();
-    }
-    let mut ratings: Vec<&Rated> = ratings.iter().collect();
-    ratings.sort_by(|a, b| b.elo.total_cmp(&a.elo));
-    let rows = ratings.iter().map(|Rated { name, elo, interval: [low, high] }| {
+    let best_first = ratings.iter().sorted_by(|a, b| b.elo.total_cmp(&a.elo));
+    let rows = best_first.map(|Rated { name, elo, interval: [low, high] }| {
         let interval =
             if low == high { MISSING.to_owned() } else { format!("{low:+.0} to {high:+.0}") };
         vec![escape(name), format!("{elo:+.0}"), interval]
@@ -74,17 +75,12 @@ pub fn ratings(title: &str, ratings: &[Rated]) -> String {
 /// For every key of any config, a row of the key and then its values in each group.
 fn settings(groups: &[Group]) -> impl Iterator<Item = Vec<String>> {
     let runs = groups.iter().flat_map(|group| &group.runs);
-    let keys: BTreeSet<&String> = runs.flat_map(|run| run.settings().keys()).collect();
-    keys.into_iter().map(move |key| {
+    runs.flat_map(|run| run.settings.keys()).unique().sorted().map(move |key| {
         let cell = |group: &Group| {
-            let mut seen = BTreeSet::new();
-            let values = group.runs.iter().map(|run| run.settings().get(key));
-            let values = values.filter(|&value| seen.insert(value));
-            let values =
-                values.map(|value| value.map_or_else(|| MISSING.to_owned(), |v| escape(v)));
-            values.collect::<Vec<_>>().join(", ")
+            let values = group.runs.iter().map(|run| run.settings.get(key)).unique();
+            values.map(|value| value.map_or_else(|| MISSING.to_owned(), |v| escape(v))).join(", ")
         };
-        [escape(key)].into_iter().chain(groups.iter().map(cell)).collect()
+        chain([escape(key)], groups.iter().map(cell)).collect()
     })
 }
 
@@ -102,7 +98,7 @@ pub fn differences(groups: &[Group]) -> String {
         return section("Config differences", "", "<p>None.</p>\n");
     }
     let row = |first: String, column: usize| -> Vec<String> {
-        [first].into_iter().chain(differing.iter().map(|cells| cells[column].clone())).collect()
+        chain([first], differing.iter().map(|cells| cells[column].clone())).collect()
     };
     let rows =
         groups.iter().enumerate().map(|(index, group)| row(key(index, &group.name), index + 1));
