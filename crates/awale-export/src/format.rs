@@ -7,25 +7,23 @@ use std::str::FromStr;
 use awale_env::{Rules, spec};
 use awale_net::Model;
 
-use crate::{Agent, Error, PAGE_BUDGET, Warning, npm};
+use crate::agent::Agent;
+use crate::{c, javascript, npm, onnx, page};
 
-/// What a model can be exported as.
+/// The bytes that a page should stay under. It holds the whole model, so a large one goes over.
+const PAGE_BUDGET: usize = 2_000_000;
+
+/// What a model can be exported as. [`Format::description`] tells of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
 pub enum Format {
-    /// See [`onnx`](crate::onnx()).
     Onnx,
-    /// The model file itself.
     Safetensors,
-    /// See [`page`](crate::page()).
     Web,
-    /// See [`javascript`](crate::javascript()).
     Js,
-    /// See [`c_header`](crate::c_header()).
-    C,
-    /// See [`codingame`](crate::codingame()).
-    CodinGame,
-    /// The JavaScript module as a folder that npm installs.
     Npm,
+    C,
+    CodinGame,
 }
 
 impl Format {
@@ -95,20 +93,20 @@ impl Format {
         let agent @ Agent { model, level } = agent.into();
         let file = |bytes: Vec<u8>| vec![(None, bytes)];
         let files = match self {
-            Self::Web => file(crate::page(agent, name).into()),
-            Self::Js => file(crate::javascript(agent).into()),
+            Self::Web => file(page::page(agent, name).into()),
+            Self::Js => file(javascript::module(agent).into()),
             Self::Npm => {
                 npm::package(agent, name).map(|(name, text)| (Some(name), text.into())).into()
             }
-            Self::C => file(crate::c_header(agent).into()),
+            Self::C => file(c::header(agent).into()),
             _ if level.is_some() => return Err(Error::NoLevels(self)),
-            Self::Onnx => file(crate::onnx(model)),
+            Self::Onnx => file(onnx::onnx(model)),
             Self::Safetensors => file(model.to_bytes()),
-            Self::CodinGame => file(crate::codingame(model)?.into()),
+            Self::CodinGame => file(c::codingame(model)?.into()),
         };
         let warning = match self {
             Self::Web if files[0].1.len() >= PAGE_BUDGET => {
-                Some(Warning::LargePage { parameters: model.parameters() })
+                Some(Warning::LargePage(model.parameters()))
             }
             Self::CodinGame if *model.rules() != Rules::ABAPA => {
                 Some(Warning::NotAbapa(*model.rules()))
@@ -155,4 +153,33 @@ impl Export {
     pub fn size(&self) -> usize {
         self.files.iter().map(|(_, bytes)| bytes.len()).sum()
     }
+}
+
+/// Why a model cannot be exported in a format.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum Error {
+    #[error(transparent)]
+    TooLarge(#[from] c::TooLarge),
+    #[error("the format {0} has no levels: leave out the level, or choose web, js, npm or c")]
+    NoLevels(Format),
+    #[error("a bot for CodinGame plays that site's rules, and not `{0}`: leave the rules out")]
+    FixedRules(Rules),
+}
+
+/// Why an export, though it works, may not be what its user wanted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum Warning {
+    #[error(
+        "the page works, but is over {limit} MB because the model has {0} parameters; train \
+         narrower hidden layers for a smaller one",
+        limit = PAGE_BUDGET / 1_000_000
+    )]
+    LargePage(usize),
+    #[error(
+        "the bot plays CodinGame's rules, but its model was trained under `{0}`; one trained under \
+         `abapa` would suit them better"
+    )]
+    NotAbapa(Rules),
 }

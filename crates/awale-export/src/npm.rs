@@ -1,6 +1,6 @@
 //! The JavaScript module as a folder that npm installs and packs.
 
-use crate::Agent;
+use crate::agent::Agent;
 
 const MANIFEST: &str = include_str!("../web/npm/package.json");
 const README: &str = include_str!("../web/npm/README.md");
@@ -20,7 +20,7 @@ pub fn package(agent: Agent, name: &str) -> [(&'static str, String); 4] {
     };
     [
         ("package.json", fill(MANIFEST)),
-        ("index.js", crate::javascript(agent)),
+        ("index.js", crate::javascript::module(agent)),
         ("index.d.ts", TYPES.to_owned()),
         ("README.md", fill(README)),
     ]

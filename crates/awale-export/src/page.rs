@@ -1,10 +1,7 @@
 use awale_env::spec;
 
-use crate::javascript::engine_script;
-use crate::{Agent, bundle};
-
-/// The bytes that a page should stay under. It holds the whole model, so a large one goes over.
-pub const PAGE_BUDGET: usize = 2_000_000;
+use crate::agent::Agent;
+use crate::javascript;
 
 macro_rules! sources {
     ($($file:literal),* $(,)?) => { [$(include_str!(concat!("../web/page/", $file))),*] };
@@ -41,14 +38,13 @@ const SCRIPTS: &[&str] = &sources![
 ];
 
 /// One HTML file on which to play against `agent`, which it calls `name`. It needs no network.
-pub fn page<'a>(agent: impl Into<Agent<'a>>, name: &str) -> String {
-    let agent = agent.into();
+pub fn page(agent: Agent, name: &str) -> String {
     let fill = |slot: &str| match slot {
         "name" => escape(&spec::excerpt(name)),
         "styles" => STYLES.concat(),
-        "engine" => engine_script(agent),
-        "worker" => bundle::join(WORKER),
-        "page" => bundle::join(SCRIPTS),
+        "engine" => javascript::script(agent),
+        "worker" => javascript::join(WORKER),
+        "page" => javascript::join(SCRIPTS),
         _ => unreachable!("the template has no slot `{slot}`"),
     };
     // Slots stand between pairs of `@@`. One pass, so that a name is never taken for a slot.

@@ -13,14 +13,14 @@ use awale_search::Level;
 use self::constants::constants;
 use self::integers::IntegerNetwork;
 use self::survey::Survey;
-use crate::{Agent, Error};
+use crate::agent::Agent;
 
 /// The most characters that CodinGame takes.
-pub(crate) const CODINGAME_CHARACTERS: usize = 100_000;
+const CODINGAME_CHARACTERS: usize = 100_000;
 /// The most weights and biases in a bot. Beyond it they would be rounded too coarsely.
-pub(crate) const CODINGAME_PARAMETERS: usize = 270_000;
+const CODINGAME_PARAMETERS: usize = 270_000;
 /// The most hidden units in a bot. Each takes room however coarsely its weights are rounded.
-pub(crate) const CODINGAME_UNITS: usize = 2048;
+const CODINGAME_UNITS: usize = 2048;
 
 /// CodinGame's referee ends a game after so many plies, and not at a repetition.
 const CODINGAME_PLIES: u32 = 200;
@@ -44,8 +44,7 @@ const BOT_HEAD: &str = include_str!("../../c/codingame-head.c");
 const BOT: [&str; 2] = [include_str!("../../c/unpack.c"), include_str!("../../c/codingame.c")];
 
 /// One C99 header with the model's rules, its network in integers, the search and the levels.
-pub fn c_header<'a>(agent: impl Into<Agent<'a>>) -> String {
-    let Agent { model, level } = agent.into();
+pub fn header(Agent { model, level }: Agent) -> String {
     let network = IntegerNetwork::new(model, &Survey::of(model));
     let weights: Vec<String> = network.padded_weights().map(|weight| weight.to_string()).collect();
     let lines: Vec<String> = weights.chunks(NUMBERS_PER_LINE).map(|line| line.join(",")).collect();
@@ -84,11 +83,24 @@ static const int16_t *awl_weights(void) {{
     )
 }
 
+/// A model that does not fit in a bot for CodinGame.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "hidden layers of {hidden:?} are too large for CodinGame, whose {CODINGAME_CHARACTERS} \
+     characters hold up to {CODINGAME_PARAMETERS} parameters and {CODINGAME_UNITS} hidden units; \
+     train a model with hidden layers of {fitting:?} or narrower"
+)]
+pub struct TooLarge {
+    hidden: Vec<usize>,
+    /// Hidden widths in the model's proportions that would fit.
+    pub fitting: Vec<usize>,
+}
+
 /// One C program, in ASCII, that plays CodinGame's Oware whatever the model's own rules. Its weights
 /// are rounded as finely as the site's 100,000 characters allow.
-pub fn codingame(model: &Model) -> Result<String, Error> {
+pub fn codingame(model: &Model) -> Result<String, TooLarge> {
     if !fits_a_bot(model, &model.hidden()) {
-        return Err(Error::TooLarge { hidden: model.hidden(), fitting: fitting_widths(model) });
+        return Err(TooLarge { hidden: model.hidden(), fitting: fitting_widths(model) });
     }
     let survey = Survey::of(model);
     let network = IntegerNetwork::new(model, &survey);

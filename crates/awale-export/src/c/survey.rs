@@ -47,20 +47,17 @@ impl Survey {
         let positions =
             (POSITIONS * FULL_SURVEY_WEIGHTS / weights).clamp(FEWEST_POSITIONS, POSITIONS);
 
+        let share = (positions as f32).recip();
         let mut game = Game::new(rules);
         for _ in 0..positions {
-            let (passes, legal) =
-                (Vec::from_iter(model.passes(game.position())), game.legal_moves());
+            let passes = Vec::from_iter(model.passes(game.position()));
+            let legal = game.legal_moves();
             let heads = &passes[passes.len() - 1].sums;
             let evaluation =
                 Evaluation::new(std::array::from_fn(|pit| heads[pit]), heads[Head::VALUE.start]);
             survey.record_peaks(&passes);
-            survey.record_use(
-                model,
-                &passes,
-                slopes(&evaluation, heads.len(), legal, rng),
-                positions,
-            );
+            let slopes = slopes(&evaluation, heads.len(), legal, rng);
+            survey.record_use(model, &passes, slopes, share);
 
             let (priors, mut left) = (evaluation.priors(legal), rng.random::<f32>());
             let drawn = legal.iter().find(|pit| {
@@ -87,18 +84,12 @@ impl Survey {
         }
     }
 
-    /// Carries the heads' `slopes` back through the layers, for one of so many `positions`.
-    fn record_use(
-        &mut self,
-        model: &Model,
-        passes: &[Pass],
-        mut slopes: Vec<f32>,
-        positions: usize,
-    ) {
-        let share = (positions as f32).recip();
+    /// Carries the heads' `slopes` back through the layers, for a position with this `share` of all.
+    fn record_use(&mut self, model: &Model, passes: &[Pass], mut slopes: Vec<f32>, share: f32) {
         for (depth, (layer, pass)) in model.layers().iter().zip(passes).enumerate().rev() {
             let usage = &mut self.0[depth];
-            let sloped: Vec<_> = nonzero(slopes.into_iter());
+            let sloped =
+                Vec::from_iter(slopes.into_iter().enumerate().filter(|&(_, slope)| slope != 0.0));
             for &(unit, slope) in &sloped {
                 usage.influences[unit] += slope * slope * share;
             }
@@ -113,10 +104,6 @@ impl Survey {
             }
         }
     }
-}
-
-fn nonzero(numbers: impl Iterator<Item = f32>) -> Vec<(usize, f32)> {
-    numbers.enumerate().filter(|&(_, number)| number != 0.0).collect()
 }
 
 /// How much an error in each head matters. With random signs, one pass back measures the sum of

@@ -1,140 +1,188 @@
-//! Building a graph one value at a time. Each method returns the name of the value that it adds.
+//! Building a graph by doing arithmetic on its values.
 
-use std::ops::Range;
+use std::cell::RefCell;
+use std::ops::{Add, Mul, Range, Sub};
 
 use awale_env::ROW;
 
-use super::proto::{
-    Attribute, Dimension, FLOAT, Graph, INT_ATTRIBUTE, INT64, Node, Shape, Tensor, TensorType,
-    Type, ValueInfo,
-};
+use super::proto::{self, Attribute, FLOAT, INT_ATTRIBUTE, INT64, Node, Tensor, ValueInfo};
+
+#[derive(Default)]
+pub struct Graph {
+    pub parts: RefCell<proto::Graph>,
+    /// The name of each value.
+    names: RefCell<Vec<String>>,
+}
+
+/// An input, a constant, or what a node gives. Each operation on it adds a node to its graph.
+#[derive(Clone, Copy)]
+pub struct Value<'g> {
+    pub graph: &'g Graph,
+    index: usize,
+}
+
+/// A value, or a number that becomes one.
+pub trait Operand<'g> {
+    fn value(self, graph: &'g Graph) -> Value<'g>;
+}
+
+impl<'g> Operand<'g> for Value<'g> {
+    fn value(self, _: &'g Graph) -> Self {
+        self
+    }
+}
+
+impl<'g> Operand<'g> for f32 {
+    fn value(self, graph: &'g Graph) -> Value<'g> {
+        graph.floats(&[], &[self])
+    }
+}
 
 impl Graph {
-    pub fn floats(&mut self, name: &str, shape: &[usize], numbers: &[f32]) -> String {
-        self.constant(name, shape, FLOAT, numbers.iter().flat_map(|x| x.to_le_bytes()).collect())
+    /// Any number of rows of floats, each of shape `row`.
+    pub fn input(&self, name: &str, row: &[usize], meaning: &str) -> Value<'_> {
+        self.parts.borrow_mut().input.push(ValueInfo::batch_of(name, row, meaning));
+        self.named(|_| name.to_owned())
     }
 
-    pub fn table(&mut self, shape: &[usize], numbers: &[f32]) -> String {
-        self.floats(&format!("constant_{}", self.initializer.len()), shape, numbers)
+    pub fn floats(&self, shape: &[usize], numbers: &[f32]) -> Value<'_> {
+        self.constant(shape, FLOAT, numbers.iter().flat_map(|x| x.to_le_bytes()).collect())
     }
 
-    pub fn number(&mut self, number: f32) -> String {
-        self.table(&[], &[number])
+    pub fn integers(&self, numbers: impl IntoIterator<Item = i64>) -> Value<'_> {
+        let bytes = Vec::from_iter(numbers.into_iter().flat_map(i64::to_le_bytes));
+        self.constant(&[bytes.len() / size_of::<i64>()], INT64, bytes)
     }
 
-    pub fn indices(&mut self, shape: &[usize], numbers: impl IntoIterator<Item = usize>) -> String {
-        self.integers(shape, numbers.into_iter().map(|number| number as i64))
-    }
-
-    fn integers(&mut self, shape: &[usize], numbers: impl IntoIterator<Item = i64>) -> String {
-        let bytes = numbers.into_iter().flat_map(i64::to_le_bytes).collect();
-        self.constant(&format!("constant_{}", self.initializer.len()), shape, INT64, bytes)
-    }
-
-    fn constant(
-        &mut self,
-        name: &str,
-        shape: &[usize],
-        data_type: i32,
-        raw_data: Vec<u8>,
-    ) -> String {
+    fn constant(&self, shape: &[usize], data_type: i32, raw_data: Vec<u8>) -> Value<'_> {
+        let value = self.named(|index| format!("constant_{index}"));
         let dims = shape.iter().map(|&size| size as i64).collect();
-        self.initializer.push(Tensor { dims, data_type, name: name.to_owned(), raw_data });
-        name.to_owned()
+        let tensor = Tensor { dims, data_type, name: value.name(), raw_data };
+        self.parts.borrow_mut().initializer.push(tensor);
+        value
     }
 
-    pub fn with(&mut self, operator: &str, inputs: &[&str], attributes: &[(&str, i32)]) -> String {
+    pub fn node(&self, operator: &str, inputs: &[Value], attributes: &[(&str, i32)]) -> Value<'_> {
+        let value = self.named(|index| format!("{operator}_{index}"));
         let attribute = |&(name, value): &(&str, i32)| Attribute {
             name: name.to_owned(),
             i: value.into(),
             r#type: INT_ATTRIBUTE,
         };
-        let name = format!("{operator}_{}", self.node.len());
-        self.node.push(Node {
-            input: inputs.iter().map(|&input| input.to_owned()).collect(),
-            output: vec![name.clone()],
-            name: name.clone(),
+        self.parts.borrow_mut().node.push(Node {
+            input: inputs.iter().map(|input| input.name()).collect(),
+            output: vec![value.name()],
+            name: value.name(),
             op_type: operator.to_owned(),
             attribute: attributes.iter().map(attribute).collect(),
         });
-        name
+        value
     }
 
-    pub fn op(&mut self, operator: &str, inputs: &[&str]) -> String {
-        self.with(operator, inputs, &[])
+    pub fn side_by_side(&self, matrices: &[Value]) -> Value<'_> {
+        self.node("Concat", matrices, &[("axis", 1)])
     }
 
-    /// Makes `value`, which has a column for each of `row` or one, the graph's next output.
-    pub fn give(&mut self, name: &str, row: &[usize], value: &str, meaning: &str) {
-        let shape = [-1].into_iter().chain(row.iter().map(|&size| size as i64));
-        let shape = self.integers(&[1 + row.len()], shape);
-        self.op("Reshape", &[value, &shape]);
-        self.node.last_mut().expect("that node").output = vec![name.to_owned()];
-        self.output.push(batch_of(name, row, meaning));
-    }
-
-    /// An operator with a number as its second input.
-    pub fn by(&mut self, operator: &str, value: &str, number: f32) -> String {
-        let number = self.number(number);
-        self.op(operator, &[value, &number])
-    }
-
-    /// A comparison with a number, as 1 or 0.
-    pub fn mask(&mut self, operator: &str, value: &str, number: f32) -> String {
-        let holds = self.by(operator, value, number);
-        self.with("Cast", &[&holds], &[("to", FLOAT)])
-    }
-
-    /// 0 where `mask` is 1.
-    pub fn unless(&mut self, value: &str, mask: &str) -> String {
-        let masked = self.op("Mul", &[value, mask]);
-        self.op("Sub", &[value, &masked])
-    }
-
-    pub fn within(&mut self, value: &str, least: f32, most: f32) -> String {
-        let [least, most] = [least, most].map(|bound| self.number(bound));
-        self.op("Clip", &[value, &least, &most])
-    }
-
-    /// The rows of `table` that some whole numbers name.
-    pub fn look_up(&mut self, table: &str, rows: &str) -> String {
-        let rows = self.with("Cast", &[rows], &[("to", INT64)]);
-        self.with("Gather", &[table, &rows], &[("axis", 0)])
-    }
-
-    pub fn columns(&mut self, matrix: &str, columns: Range<usize>) -> String {
-        let columns = self.indices(&[columns.len()], columns);
-        self.with("Gather", &[matrix, &columns], &[("axis", 1)])
-    }
-
-    /// The same numbers in rows of another `width`.
-    pub fn rows_of(&mut self, value: &str, width: usize) -> String {
-        let shape = self.integers(&[2], [-1, width as i64]);
-        self.op("Reshape", &[value, &shape])
-    }
-
-    /// As one column.
-    pub fn row_sums(&mut self, matrix: &str) -> String {
-        let axis = self.indices(&[1], [1]);
-        self.op("ReduceSum", &[matrix, &axis])
-    }
-
-    /// The largest of each row of [`ROW`] columns.
-    pub fn row_maxima(&mut self, matrix: &str) -> String {
-        let columns =
-            Vec::from_iter((0..ROW).map(|column| self.columns(matrix, column..column + 1)));
-        self.op("Max", &Vec::from_iter(columns.iter().map(String::as_str)))
+    fn named(&self, name_at: impl FnOnce(usize) -> String) -> Value<'_> {
+        let mut names = self.names.borrow_mut();
+        let index = names.len();
+        names.push(name_at(index));
+        Value { graph: self, index }
     }
 }
 
-/// An input or output of floats: any number of rows, each of shape `row`.
-pub fn batch_of(name: &str, row: &[usize], meaning: &str) -> ValueInfo {
-    let batch = Dimension { dim_value: None, dim_param: Some("batch".to_owned()) };
-    let row = row.iter().map(|&size| Dimension { dim_value: Some(size as i64), dim_param: None });
-    let shape = Shape { dim: [batch].into_iter().chain(row).collect() };
-    ValueInfo {
-        name: name.to_owned(),
-        r#type: Type { tensor_type: TensorType { elem_type: FLOAT, shape } },
-        doc_string: meaning.to_owned(),
+impl<'g> Value<'g> {
+    fn name(self) -> String {
+        self.graph.names.borrow()[self.index].clone()
+    }
+
+    /// Makes this the graph's next output, whose rows have the shape `row`.
+    pub fn output(self, name: &str, row: &[usize], meaning: &str) {
+        self.in_rows_of(row);
+        let mut parts = self.graph.parts.borrow_mut();
+        parts.node.last_mut().expect("that node").output = vec![name.to_owned()];
+        parts.output.push(ValueInfo::batch_of(name, row, meaning));
+    }
+
+    pub fn apply(self, operator: &str) -> Self {
+        self.graph.node(operator, &[self], &[])
+    }
+
+    pub fn with(self, operator: &str, other: impl Operand<'g>) -> Self {
+        self.graph.node(operator, &[self, other.value(self.graph)], &[])
+    }
+
+    pub fn cast(self, data_type: i32) -> Self {
+        self.graph.node("Cast", &[self], &[("to", data_type)])
+    }
+
+    /// A comparison, as 1 or 0.
+    pub fn is(self, operator: &str, number: f32) -> Self {
+        self.with(operator, number).cast(FLOAT)
+    }
+
+    /// This where `condition` is true, and `other` elsewhere.
+    pub fn only_if(self, condition: Self, other: impl Operand<'g>) -> Self {
+        self.graph.node("Where", &[condition, self, other.value(self.graph)], &[])
+    }
+
+    /// 0 where `mask` is 1.
+    pub fn unless(self, mask: Self) -> Self {
+        self - self * mask
+    }
+
+    pub fn within(self, least: f32, most: f32) -> Self {
+        self.graph.node("Clip", &[self, least.value(self.graph), most.value(self.graph)], &[])
+    }
+
+    /// The rows that some whole `numbers` name.
+    pub fn rows(self, numbers: Self) -> Self {
+        self.graph.node("Gather", &[self, numbers.cast(INT64)], &[("axis", 0)])
+    }
+
+    pub fn columns(self, columns: Range<usize>) -> Self {
+        let columns = self.graph.integers(columns.map(|column| column as i64));
+        self.graph.node("Gather", &[self, columns], &[("axis", 1)])
+    }
+
+    /// The same numbers in rows of another shape.
+    pub fn in_rows_of(self, row: &[usize]) -> Self {
+        let shape = [-1].into_iter().chain(row.iter().map(|&size| size as i64));
+        self.with("Reshape", self.graph.integers(shape))
+    }
+
+    /// As one column.
+    pub fn row_sums(self) -> Self {
+        self.with("ReduceSum", self.graph.integers([1]))
+    }
+
+    /// The largest of each row of [`ROW`] columns.
+    pub fn row_maxima(self) -> Self {
+        let columns = Vec::from_iter((0..ROW).map(|column| self.columns(column..column + 1)));
+        self.graph.node("Max", &columns, &[])
+    }
+}
+
+impl<'g, T: Operand<'g>> Add<T> for Value<'g> {
+    type Output = Self;
+
+    fn add(self, other: T) -> Self {
+        self.with("Add", other)
+    }
+}
+
+impl<'g, T: Operand<'g>> Sub<T> for Value<'g> {
+    type Output = Self;
+
+    fn sub(self, other: T) -> Self {
+        self.with("Sub", other)
+    }
+}
+
+impl<'g, T: Operand<'g>> Mul<T> for Value<'g> {
+    type Output = Self;
+
+    fn mul(self, other: T) -> Self {
+        self.with("Mul", other)
     }
 }

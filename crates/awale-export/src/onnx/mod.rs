@@ -9,8 +9,8 @@ use awale_env::{BOARD_LEN, ROW, Rules};
 use awale_net::{Activation, Head, Model};
 use prost::Message;
 
-use self::graph::batch_of;
-use self::proto::{Entry, Graph, OperatorSet};
+use self::graph::{Graph, Operand, Value};
+use self::proto::{Entry, OperatorSet};
 
 /// Those of ONNX 1.8: old enough for every runtime in use.
 const IR_VERSION: i64 = 7;
@@ -22,102 +22,73 @@ const VALUE: &str = "-1 to 1, for the mover";
 /// An ONNX file with the inputs `board` and `legal` and the outputs `policy` and `value`. A model
 /// that forecasts also has `wdl` and `lead`.
 pub fn onnx(model: &Model) -> Vec<u8> {
-    let board = "Seeds in the mover's six pits in sowing order, the opponent's six, the mover's \
-                 store and the opponent's";
-    let mut graph = Graph {
-        name: "awale".to_owned(),
-        input: vec![
-            batch_of("board", &[BOARD_LEN], board),
-            batch_of("legal", &[ROW], "1 for a legal pit, else 0"),
-        ],
-        ..Graph::default()
-    };
-    let counts = inputs::counts(&mut graph);
-    let active = inputs::encode(&mut graph, model.shape(), &counts);
-    let outputs = run_layers(&mut graph, model, active);
-    let [policy, value] =
-        [Head::POLICY, Head::VALUE].map(|head| answer(&mut graph, head, &outputs));
-    graph.give("policy", &[ROW], &policy, "Probabilities, 0 for illegal pits");
+    let meaning = "Seeds in the mover's six pits in sowing order, the opponent's six, the mover's \
+                   store and the opponent's";
+    let graph = Graph::default();
+    let counts = inputs::counts(graph.input("board", &[BOARD_LEN], meaning));
+    let is_legal = graph.input("legal", &[ROW], "1 for a legal pit, else 0").with("Greater", 0.5);
+    let outputs = run_layers(model, inputs::encode(model.shape(), counts));
+    let answer = |head: Head| activate(head.activation, outputs.columns(head.outputs()), is_legal);
+    answer(Head::POLICY).output("policy", &[ROW], "Probabilities, 0 for illegal pits");
     if model.shape().has_forecast() {
-        give_forecast(&mut graph, &counts, &outputs, &value);
+        give_forecast(counts, [Head::VALUE, Head::DRAW, Head::GAIN].map(answer));
     } else {
-        graph.give("value", &[], &value, VALUE);
+        answer(Head::VALUE).output("value", &[], VALUE);
     }
 
     let file = proto::Model {
         ir_version: IR_VERSION,
         producer_name: "awale".to_owned(),
         producer_version: env!("CARGO_PKG_VERSION").to_owned(),
-        graph,
+        graph: proto::Graph { name: "awale".to_owned(), ..graph.parts.into_inner() },
         opset_import: vec![OperatorSet { domain: String::new(), version: OPSET }],
         metadata_props: metadata(model.rules()),
     };
     file.encode_to_vec()
 }
 
-fn run_layers(graph: &mut Graph, model: &Model, mut last: String) -> String {
-    for (index, layer) in model.layers().iter().enumerate() {
-        let name = |part| format!("layers.{index}.{part}");
-        let shape = [layer.inputs(), layer.outputs()];
-        let weight = graph.floats(&name("weight"), &shape, layer.weights());
-        let bias = graph.floats(&name("bias"), &shape[1..], layer.biases());
-        last = if index == 0 {
-            let rows = graph.with("Gather", &[&weight, &last], &[("axis", 0)]);
-            let slots = graph.indices(&[1], [1]);
-            let sum = graph.with("ReduceSum", &[&rows, &slots], &[("keepdims", 0)]);
-            graph.op("Add", &[&sum, &bias])
-        } else {
-            let input = graph.op("Relu", &[&last]);
-            graph.op("Gemm", &[&input, &weight, &bias])
-        };
-    }
-    last
+fn run_layers<'g>(model: &Model, active_inputs: Value<'g>) -> Value<'g> {
+    let graph = active_inputs.graph;
+    model.layers().iter().enumerate().fold(active_inputs, |last, (index, layer)| {
+        let weight = graph.floats(&[layer.inputs(), layer.outputs()], layer.weights());
+        let bias = graph.floats(&[layer.outputs()], layer.biases());
+        if index > 0 {
+            return graph.node("Gemm", &[last.apply("Relu"), weight, bias], &[]);
+        }
+        graph.node("ReduceSum", &[weight.rows(last), graph.integers([1])], &[("keepdims", 0)])
+            + bias
+    })
 }
 
-/// A head's outputs after its activation.
-fn answer(graph: &mut Graph, head: Head, outputs: &str) -> String {
-    let own = graph.columns(outputs, head.outputs());
-    match head.activation {
+fn activate<'g>(activation: Activation, head: Value<'g>, is_legal: Value<'g>) -> Value<'g> {
+    match activation {
         Activation::Softmax => {
-            let (is_legal, illegal) =
-                (graph.by("Greater", "legal", 0.5), graph.number(ILLEGAL_LOGIT));
-            let masked = graph.op("Where", &[&is_legal, &own, &illegal]);
-            let (shares, zero) =
-                (graph.with("Softmax", &[&masked], &[("axis", 1)]), graph.number(0.0));
+            let logits = head.only_if(is_legal, ILLEGAL_LOGIT);
             // A row with no legal move has equal shares, which this turns into zeros.
-            graph.op("Where", &[&is_legal, &shares, &zero])
+            head.graph.node("Softmax", &[logits], &[("axis", 1)]).only_if(is_legal, 0.0)
         }
-        Activation::Tanh => graph.op("Tanh", &[&own]),
-        Activation::Sigmoid => graph.op("Sigmoid", &[&own]),
-        Activation::Seeds => graph.by("Mul", &own, Activation::SEEDS),
+        Activation::Tanh => head.apply("Tanh"),
+        Activation::Sigmoid => head.apply("Sigmoid"),
+        Activation::Seeds => head * Activation::SEEDS,
     }
 }
 
 /// The outputs `value`, `wdl` and `lead`, as `awale-net` reads them from the heads.
-fn give_forecast(graph: &mut Graph, counts: &str, outputs: &str, value: &str) {
-    let [lead, in_play] = inputs::score(graph, counts);
-    let (margin, result) = (graph.op("Abs", &[&lead]), graph.op("Sign", &[&lead]));
-    let is_decided = graph.op("Greater", &[&margin, &in_play]);
-    let value = graph.op("Where", &[&is_decided, &result, value]);
-    graph.give("value", &[], &value, VALUE);
+fn give_forecast<'g>(counts: Value<'g>, [value, draw, gain]: [Value<'g>; 3]) {
+    let lead = counts.columns(2 * ROW..2 * ROW + 1) - counts.columns(2 * ROW + 1..BOARD_LEN);
+    let in_play = counts.columns(0..2 * ROW).row_sums();
+    let is_decided = lead.apply("Abs").with("Greater", in_play);
+    let value = lead.apply("Sign").only_if(is_decided, value);
+    value.output("value", &[], VALUE);
 
-    let [draw, gain] = [Head::DRAW, Head::GAIN].map(|head| answer(graph, head, outputs));
-    let (one, sureness) = (graph.number(1.0), graph.op("Abs", &[&value]));
-    let room = graph.op("Sub", &[&one, &sureness]);
-    let draw = graph.op("Min", &[&draw, &room]);
-    let decisive = graph.op("Sub", &[&one, &draw]);
-    let [win, loss] = ["Add", "Sub"].map(|operator| {
-        let twice = graph.op(operator, &[&decisive, &value]);
-        graph.by("Mul", &twice, 0.5)
-    });
-    let wdl = graph.with("Concat", &[&win, &draw, &loss], &[("axis", 1)]);
-    let wdl = graph.within(&wdl, 0.0, 1.0);
-    graph.give("wdl", &[3], &wdl, "The mover's chances of a win, a draw and a loss");
+    let one = 1.0.value(counts.graph);
+    let draw = draw.with("Min", one - value.apply("Abs"));
+    let [win, loss] = [(one - draw + value) * 0.5, (one - draw - value) * 0.5];
+    let wdl = counts.graph.side_by_side(&[win, draw, loss]).within(0.0, 1.0);
+    wdl.output("wdl", &[3], "The mover's chances of a win, a draw and a loss");
 
-    let (least, gain) = (graph.op("Neg", &[&in_play]), graph.op("Min", &[&gain, &in_play]));
-    let gain = graph.op("Max", &[&gain, &least]);
-    let lead = graph.op("Add", &[&lead, &gain]);
-    graph.give("lead", &[], &lead, "The mover's expected final lead, in seeds");
+    let gain = gain.with("Min", in_play).with("Max", in_play.apply("Neg"));
+    (lead + gain).output("lead", &[], "The mover's expected final lead, in seeds");
 }
 
 /// The rules by name, and each option for a reader that does not know the presets.

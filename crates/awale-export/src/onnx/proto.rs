@@ -100,6 +100,17 @@ pub struct ValueInfo {
     pub doc_string: String,
 }
 
+impl ValueInfo {
+    /// An input or output of floats: any number of rows, each of shape `row`.
+    pub fn batch_of(name: &str, row: &[usize], meaning: &str) -> Self {
+        let batch = Dimension { dim_value: None, dim_param: Some("batch".to_owned()) };
+        let fixed = |&size: &usize| Dimension { dim_value: Some(size as i64), dim_param: None };
+        let shape = Shape { dim: [batch].into_iter().chain(row.iter().map(fixed)).collect() };
+        let r#type = Type { tensor_type: TensorType { elem_type: FLOAT, shape } };
+        Self { name: name.to_owned(), r#type, doc_string: meaning.to_owned() }
+    }
+}
+
 #[derive(Message)]
 pub struct Type {
     #[prost(message, required, tag = "1")]

@@ -3,10 +3,10 @@ use std::process::Stdio;
 
 use awale_env::random::{Stream, stream};
 use awale_env::{End, Move, Outcome, Position, Rules, Status, Winner};
-use awale_export::{Error, Format, Warning, codingame};
+use awale_export::{Error, Format, TooLarge, Warning};
 use awale_net::{Model, Shape};
 
-use crate::program::{Dialogue, Driver, Program, pit, spaced};
+use crate::program::{Dialogue, Driver, Program, pit, source, spaced};
 use crate::samples::lively_model;
 
 const RULES: Rules = Rules::ABAPA;
@@ -50,7 +50,7 @@ fn every_model_up_to_the_limit_fits_in_ascii() {
         Model::random(Rules::ABAPA, &[40, 472, 40, 472, 40, 472, 40, 472], rng).unwrap();
     assert!(largest.parameters() > 268_000);
     for model in [quick, largest, most_lines] {
-        let bot = codingame(&model).unwrap().replace('\n', "\r\n");
+        let bot = source(Format::CodinGame, &model).unwrap().replace('\n', "\r\n");
         assert!(bot.is_ascii() && bot.len() <= MOST_CHARACTERS, "{}", bot.len());
         assert!(bot.len() > MOST_CHARACTERS * 97 / 100, "{} wastes room", bot.len());
     }
@@ -63,11 +63,11 @@ fn a_larger_model_is_told_the_sizes_that_fit() {
         [("abapa", &[512, 128, 64]), ("awale:seeds_per_pit=8", &[4096]), ("abapa", &[4, 4096, 4])];
     for (rules, hidden) in shapes {
         let model = Model::random(rules.parse().unwrap(), hidden, rng).unwrap();
-        let error = codingame(&model).unwrap_err();
-        let Error::TooLarge { fitting, .. } = &error else { panic!("{error}") };
+        let error = source(Format::CodinGame, &model).unwrap_err();
+        let Error::TooLarge(TooLarge { fitting, .. }) = &error else { panic!("{error}") };
         assert!(error.to_string().contains(&format!("{fitting:?}")), "{error}");
         let narrower = Model::random(*model.rules(), fitting, rng).unwrap();
-        assert!(codingame(&narrower).is_ok());
+        assert!(source(Format::CodinGame, &narrower).is_ok());
         assert!(narrower.parameters() > 200_000 || fitting.iter().sum::<usize>() > 1900);
     }
 }
@@ -106,7 +106,7 @@ fn the_bot_plays_through_repetitions_and_solves_the_last_plies() {
 #[ignore = "needs a C compiler"]
 fn the_bot_knows_the_ply_and_the_scores_in_either_seat() {
     let rng = &mut stream(17, &[]);
-    let bot = codingame(&lively_model(Shape::new(RULES, &[8]), rng)).unwrap();
+    let bot = source(Format::CodinGame, &lively_model(Shape::new(RULES, &[8]), rng)).unwrap();
     let program = Program::build(&bot, "", &["-DFIRST_THINK_MS=0", "-DTHINK_MS=0"]);
     // The site starts at ply 0 or 1. The later ones are a local referee's openings.
     for first_ply in (0..=5).cycle().take(60) {

@@ -5,11 +5,17 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::{env, fs};
 
 use awale_env::{Cycle, Game, GrandSlam, Move, OverLimit, Position, ROW, Rules, Side, Winner};
+use awale_export::{Error, Format};
 use awale_net::Model;
 use tempfile::TempDir;
 
 const FLAGS: [&str; 4] =
     ["-std=c99", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover"];
+
+pub fn source(format: Format, model: &Model) -> Result<String, Error> {
+    let export = format.export(model, "")?;
+    Ok(export.files("".as_ref()).map(|(_, bytes)| str::from_utf8(bytes).unwrap()).collect())
+}
 
 /// A compiled program.
 pub struct Program(TempDir);
@@ -83,11 +89,11 @@ pub const WINNERS: [Option<Winner>; 4] =
 
 impl Driver {
     pub fn of_header(model: &Model, flags: &[&str]) -> Self {
-        Self::new(&awale_export::c_header(model), flags)
+        Self::new(&source(Format::C, model).unwrap(), flags)
     }
 
     pub fn of_bot(model: &Model) -> Self {
-        Self::new(&awale_export::codingame(model).unwrap(), &["-DBOT"])
+        Self::new(&source(Format::CodinGame, model).unwrap(), &["-DBOT"])
     }
 
     fn new(export: &str, flags: &[&str]) -> Self {

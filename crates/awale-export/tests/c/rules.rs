@@ -2,9 +2,10 @@ use std::collections::HashMap;
 
 use awale_env::random::{Stream, stream};
 use awale_env::{End, Game, Rules, Side};
+use awale_export::Format;
 use awale_net::Shape;
 
-use crate::program::{Driver, Program, WINNERS, board};
+use crate::program::{Driver, Program, WINNERS, board, source};
 use crate::random_game;
 use crate::samples::{every_rule_set, lively_model, random_position};
 
@@ -80,7 +81,8 @@ fn a_header_plays_its_models_rules() {
 #[ignore = "needs a C compiler"]
 fn bad_arguments_return_errors() {
     let header =
-        awale_export::c_header(&lively_model(Shape::new(Rules::AWALE, &[8]), &mut stream(3, &[])));
+        source(Format::C, &lively_model(Shape::new(Rules::AWALE, &[8]), &mut stream(3, &[])))
+            .unwrap();
     let program = Program::build(include_str!("guards.c"), &header, &[]);
     assert!(program.command().status().unwrap().success());
 }
