@@ -38,7 +38,8 @@ def forward(layers: Layers, board: Array, legal: Array) -> tuple[Array, Array]:
     def dense(n: int, x: Array) -> Array:
         return x @ layers[n][0] + layers[n][1]
 
-    x = dense(0, jax.nn.one_hot(jnp.minimum(board, COUNTS - 1), COUNTS).reshape(len(board), -1))
+    counts = jnp.minimum(board, COUNTS - 1).astype(int)
+    x = dense(0, jax.nn.one_hot(counts, COUNTS).reshape(len(board), -1))
     for n in range(1, 2 * BLOCKS, 2):
         x += dense(n + 1, jax.nn.relu(dense(n, jax.nn.relu(x))))
     out = dense(-1, jax.nn.relu(x))

@@ -1,11 +1,11 @@
-//! NumPy arrays and plain values, in and out.
+//! NumPy arrays, in and out.
 
 use std::sync::{Arc, Mutex, Weak};
 
-use awale_env::ROW;
+use awale_env::{BOARD_LEN, MAX_SEEDS, Position, ROW, Side};
 use numpy::ndarray::ArrayView2;
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2, PyUntypedArray};
+use numpy::{PyArray1, PyArray2, PyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -60,6 +60,31 @@ where
         return Some(Ok(actions));
     }
     wide.into_iter().position(|action| action >= ROW as u64).map(Err)
+}
+
+/// The rows of anything that NumPy reads as `[n, N]` or `[N]`, and whether it has the first axis.
+pub fn rows<const N: usize>(name: &str, given: &Bound<'_, PyAny>) -> Result<(Vec<[f32; N]>, bool)> {
+    let array = given.py().import("numpy")?.call_method1("require", (given, "float32", "CAE"))?;
+    let array = array.cast_into::<PyArrayDyn<f32>>().map_err(PyErr::from)?;
+    if array.ndim() > 2 || array.shape().last() != Some(&N) {
+        let shape = array.getattr("shape")?;
+        return Err(Raised::value(format!("`{name}` must have the shape (n, {N}), not {shape}")));
+    }
+    Ok((array.to_vec().map_err(Raised::value)?.as_chunks().0.to_vec(), array.ndim() == 2))
+}
+
+/// The same for boards, with South to move.
+pub fn positions(name: &str, given: &Bound<'_, PyAny>) -> Result<(Vec<Position>, bool)> {
+    let position = |(row, board): (usize, &[f32; BOARD_LEN])| {
+        let counts = board.map(|seeds| seeds as u8);
+        let position = Position::from_board(counts, Side::South);
+        position.filter(|_| counts.map(f32::from) == *board).ok_or_else(|| {
+            let counts = format!("whole seed counts, at most {MAX_SEEDS} in all");
+            Raised::value(format!("row {row} of `{name}` must hold {counts}: {board:?}"))
+        })
+    };
+    let (boards, is_batch) = rows(name, given)?;
+    Ok((boards.iter().enumerate().map(position).collect::<Result<_>>()?, is_batch))
 }
 
 /// An array that owns these rows.
@@ -133,9 +158,4 @@ impl Drop for Loan {
             spares.push(std::mem::take(&mut self.numbers));
         }
     }
-}
-
-/// A value as dicts, lists and numbers. Unlike JSON, this keeps an infinite Elo.
-pub fn plain<'py>(py: Python<'py>, value: &impl serde::Serialize) -> PyResult<Bound<'py, PyAny>> {
-    Ok(pythonize::pythonize(py, value)?)
 }

@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 use crate::arrays::{self, matrix};
 use crate::error::{Raised, Result, whole};
 use crate::game::{Game, board_of, mask};
-use crate::player::{Bench, Contender};
+use crate::player::Contender;
 use crate::pool::supervise;
 use crate::starts;
 
@@ -87,7 +87,7 @@ type View<'py> = (
 #[pyclass(module = "awale._native")]
 #[derive(Clone)]
 pub struct Duels {
-    opponent: Arc<Bench>,
+    opponent: Arc<Contender>,
     terms: Terms,
     count: usize,
     /// Empty before the first reset, and after the opponent has failed or been interrupted.
@@ -113,9 +113,9 @@ impl Duels {
                 side: spec::choice("side", side, &SIDES)?,
                 opening_plies: starts::plies(opening_plies)?,
                 max_steps: whole("max_episode_steps", max_steps, 1..=u64::MAX)?,
-                rules: opponent.0.rules(py, rules)?,
+                rules: opponent.rules(py, rules)?,
             },
-            opponent: Arc::clone(&opponent.0),
+            opponent: Arc::new(opponent.clone()),
             duels: Vec::new(),
         })
     }
@@ -145,13 +145,6 @@ impl Duels {
         py: Python<'py>,
         starts: Vec<(Option<u64>, Option<String>)>,
     ) -> Result<View<'py>> {
-        if starts.len() != self.count {
-            return Err(Raised::value(format!(
-                "expected {} seeds, got {}",
-                self.count,
-                starts.len()
-            )));
-        }
         let start = |(seed, fen): (Option<u64>, Option<String>)| {
             seed.map(|seed| Duel::new(self.terms, fen.as_deref(), stream(seed, &[]))).transpose()
         };
@@ -164,9 +157,6 @@ impl Duels {
 
     /// Plays an action and its reply in each game. One that was over restarts instead.
     fn step<'py>(&mut self, actions: &Bound<'py, PyAny>) -> Result<View<'py>> {
-        if !self.is_ready() {
-            return Err(not_ready());
-        }
         for (duel, action) in self.duels.iter_mut().zip(arrays::actions(actions, self.count)?) {
             if duel.outcome().is_some() || duel.steps == self.terms.max_steps {
                 *duel = Duel::new(self.terms, None, Stream::from_rng(&mut duel.rng))?;
@@ -183,8 +173,8 @@ impl Duels {
 impl Duels {
     fn reply<'py>(&mut self, py: Python<'py>) -> Result<View<'py>> {
         if self.duels.iter().any(Duel::awaits_reply) {
-            let (opponent, mut duels) =
-                (Arc::clone(&self.opponent), std::mem::take(&mut self.duels));
+            let opponent = Arc::clone(&self.opponent);
+            let mut duels = std::mem::take(&mut self.duels);
             self.duels = supervise(py, opponent.threads(), move |stop| {
                 let awaiting = duels.iter_mut().filter(|duel| duel.awaits_reply());
                 let turns = awaiting.map(|duel| (&duel.game, Stream::from_rng(&mut duel.rng)));

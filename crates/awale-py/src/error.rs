@@ -1,17 +1,18 @@
 //! The crates' errors as Python exceptions: `ValueError` for bad input, `OSError` for files, and
 //! `RuntimeError` for the rest.
 
-use std::ffi::CString;
 use std::fmt::Display;
 use std::io;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use pyo3::exceptions::{PyRuntimeError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 /// An exception on its way to Python.
-pub struct Raised(PyErr);
+#[derive(Debug, thiserror::Error)]
+#[error("Python raised")]
+pub struct Raised(#[from] PyErr);
 
 pub type Result<T, E = Raised> = std::result::Result<T, E>;
 
@@ -25,7 +26,7 @@ impl Raised {
     }
 
     /// The subclass of `OSError` that fits `cause`.
-    pub fn file(cause: &io::Error, message: impl Display) -> Self {
+    fn file(cause: &io::Error, message: impl Display) -> Self {
         Self(io::Error::new(cause.kind(), message.to_string()).into())
     }
 }
@@ -38,11 +39,12 @@ where
     Ok(awale_env::spec::number(name, &value.to_string(), range)?)
 }
 
-/// Issues each warning at the line that called the package's function.
-pub fn warn(py: Python<'_>, texts: impl IntoIterator<Item = impl Display>) -> PyResult<()> {
-    let warn =
-        |text: String| PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(text)?, 2);
-    texts.into_iter().try_for_each(|text| warn(text.to_string()))
+/// Issues each as a `UserWarning`.
+pub fn warn(py: Python<'_>, texts: impl IntoIterator<Item = impl Display>) -> Result<()> {
+    for text in texts {
+        py.import("awale._warning")?.call_method1("warn", (text.to_string(),))?;
+    }
+    Ok(())
 }
 
 impl From<Raised> for PyErr {
@@ -51,9 +53,9 @@ impl From<Raised> for PyErr {
     }
 }
 
-impl From<PyErr> for Raised {
-    fn from(error: PyErr) -> Self {
-        Self(error)
+impl From<pythonize::PythonizeError> for Raised {
+    fn from(error: pythonize::PythonizeError) -> Self {
+        Self(error.into())
     }
 }
 
@@ -126,7 +128,8 @@ impl From<awale_train::Error> for Raised {
             Error::Arena(error) => error.into(),
             Error::File(error) => error.into(),
             Error::Folder(error) => error.into(),
-            Error::Diverged | Error::Interrupted | Error::Source(_) => Self::runtime(error),
+            Error::Source(cause) => cause.downcast().map_or_else(Self::runtime, |raised| *raised),
+            Error::Diverged | Error::Interrupted => Self::runtime(error),
             _ => Self::value(error),
         }
     }

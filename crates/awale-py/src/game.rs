@@ -1,15 +1,15 @@
 //! `awale.Game`.
 
 use awale_env::{BOARD_LEN, End, Move, Position, ROW, Side, Winner, spec};
-use numpy::PyArray1;
+use numpy::{PyArray1, PyArray3, PyArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyString};
 
-use crate::drawing;
+use crate::drawing::{caption, pixels, svg};
 use crate::error::{Raised, Result};
 
-pub const SIDES: [(&str, Side); 2] = [("south", Side::South), ("north", Side::North)];
+const SIDES: [(&str, Side); 2] = [("south", Side::South), ("north", Side::North)];
 
 /// One game with its history, from the usual start or a FEN, after any `moves` such as "FfBe".
 #[pyclass(module = "awale")]
@@ -122,11 +122,15 @@ impl Game {
     }
 
     fn __str__(&self) -> String {
-        format!("{}\n{}", self.0.position().diagram(), drawing::caption(&self.0))
+        format!("{}\n{}", self.0.position().diagram(), caption(&self.0))
     }
 
     fn _repr_svg_(&self) -> String {
-        drawing::svg(&self.0)
+        svg::svg(&self.0)
+    }
+
+    fn _pixels<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        PyArray1::from_vec(py, pixels::pixels(&self.0)).reshape(pixels::SHAPE)
     }
 }
 

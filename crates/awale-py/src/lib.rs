@@ -41,24 +41,25 @@ mod _native {
     #[pymodule_export]
     use crate::{
         command_line,
-        drawing::picture,
         duels::Duels,
         game::Game,
-        matches::{Terms, measure_accuracy, play_match, play_tournament},
+        matches::{Matches, measure_accuracy},
         model::Model,
         player::Contender,
         records::read_games,
         runs::{list_checkpoints, read_best, read_config, read_metrics, read_run},
         self_play::play_self,
         starts::start_game,
-        sweep::{Sweep, advance},
-        training::{SelfPlay, memory_needed, resolve_config, train},
+        sweep::{SweepRun, advance, run_sweep},
+        training::{SelfPlay, memory_needed, train},
         vec_env::{Step, VecEnv},
     };
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         awale_env::Simd::from_environment().map_err(crate::error::Raised::from)?;
-        module.add("__version__", env!("CARGO_PKG_VERSION"))
+        module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+        // The package says what is public, and the stub would have to list every name twice.
+        module.delattr("__all__")
     }
 }

@@ -1,20 +1,20 @@
 //! `awale.Model`.
 
+use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use awale_arena::{Contender, load_model};
-use awale_env::{BOARD_LEN, MAX_SEEDS, Moves, Position, ROW, Rules, Side};
+use awale_env::{Moves, Position, ROW, Rules};
 use awale_export::{Agent, Format};
 use awale_net::Network;
 use awale_run::OutputFile;
 use awale_search::{BatchEvaluator, Evaluation};
-use numpy::prelude::*;
-use numpy::{PyArray1, PyArrayDyn};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::arrays::matrix;
+use crate::arrays::{matrix, positions, rows};
 use crate::error::{Raised, Result, warn};
 use crate::pool::supervise;
 
@@ -50,11 +50,7 @@ impl Model {
         let named = || Contender::load(path.to_str().filter(|_| !path.exists())?).ok();
         let of_name = || named()?.model_for(&rules.unwrap_or_default());
         let model = load_model(&path).or_else(|error| of_name().ok_or(error))?;
-        if let Some(rules) = rules {
-            let player =
-                Contender::of_model(path.to_string_lossy(), model.clone(), &Default::default())?;
-            warn(py, player.warning(&rules))?;
-        }
+        warn(py, warning(&path.to_string_lossy(), &model, rules)?)?;
         Ok(model.into())
     }
 
@@ -82,32 +78,37 @@ impl Model {
         &self,
         board: &Bound<'py, PyAny>,
         legal: &Bound<'py, PyAny>,
-    ) -> Result<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+    ) -> Result<Pair<Bound<'py, PyAny>>> {
         let py = board.py();
-        let (boards, batch) = rows::<BOARD_LEN>("board", board)?;
-        let (masks, mask_batch) = rows::<ROW>("legal", legal)?;
-        if batch != mask_batch {
+        let (positions, is_batch) = positions("board", board)?;
+        let (masks, is_batch_of_masks) = rows::<ROW>("legal", legal)?;
+        if (positions.len(), is_batch) != (masks.len(), is_batch_of_masks) {
             return Err(Raised::value("`board` and `legal` must have as many rows as each other"));
         }
         let read = |(found, mask): (Evaluation, &[f32; ROW])| {
             let bits = mask.iter().rev().fold(0, |bits, &pit| bits << 1 | u8::from(pit > 0.0));
             (if bits == 0 { [0.0; ROW] } else { found.priors(Moves::from_bits(bits)) }, found.value)
         };
-        arrays(py, self.evaluate(py, &boards)?.into_iter().zip(&masks).map(read).unzip(), batch)
+        arrays(
+            py,
+            self.evaluate(py, positions)?.into_iter().zip(&masks).map(read).unzip(),
+            is_batch,
+        )
     }
 
     /// The mover's chances of a win, a draw and a loss `[n, 3]`, and its expected final lead in seeds
     /// `[n]`, for `board` `[n, 14]`. A model of format 1 gives `None` for both.
     fn outcome<'py>(&self, board: &Bound<'py, PyAny>) -> Result<Pair<Option<Bound<'py, PyAny>>>> {
-        let (boards, batch) = rows::<BOARD_LEN>("board", board)?;
-        let evaluations = self.evaluate(board.py(), &boards)?;
+        let py = board.py();
+        let (positions, is_batch) = positions("board", board)?;
         if !self.model.shape().has_forecast() {
             return Ok((None, None));
         }
-        let read = |found: &Evaluation| {
+        let read = |found: Evaluation| {
             found.forecast.map(|forecast| (forecast.wdl(found.value), forecast.lead))
         };
-        Ok(Some(arrays(board.py(), evaluations.iter().filter_map(read).unzip(), batch)?).unzip())
+        let outcomes = self.evaluate(py, positions)?.into_iter().filter_map(read);
+        Ok(Some(arrays(py, outcomes.unzip(), is_batch)?).unzip())
     }
 
     /// Writes it as "onnx", "safetensors", "web" (a page to play on, which calls the agent `name`),
@@ -129,27 +130,20 @@ impl Model {
         }
         let level = level.map(|level| level.to_string().parse()).transpose()?;
         let rules: Option<Rules> = rules.map(str::parse).transpose()?;
-        let under = rules
-            .map(|rules| format.under(&self.model, &rules))
-            .transpose()
-            .map_err(Raised::value)?;
+        let under = rules.map(|rules| format.under(&self.model, &rules)).transpose();
+        let under = under.map_err(Raised::value)?;
         let agent = Agent { model: under.as_ref().unwrap_or(&self.model), level };
         let export =
             py.detach(|| format.export(agent, name.unwrap_or("Awale"))).map_err(Raised::value)?;
         if format == Format::Npm {
-            std::fs::create_dir_all(&path)?;
+            fs::create_dir_all(&path).map_err(awale_system::Error::io("make the folder", &path))?;
         }
         // A warning can be made to raise, so none comes before all is written.
         let write = |(path, bytes): (PathBuf, _)| OutputFile::check(&path, &[])?.write(bytes);
         let kept = py.detach(|| export.files(&path).map(write).collect::<Result<Vec<_>, _>>())?;
-        let warnings = kept
-            .iter()
-            .flatten()
-            .map(ToString::to_string)
-            .chain(export.warning.iter().map(ToString::to_string));
-        Ok(warnings
-            .into_iter()
-            .try_for_each(|text| py.import("warnings")?.call_method1("warn", (text,)).map(drop))?)
+        warn(py, kept.iter().flatten())?;
+        warn(py, export.warning)?;
+        warn(py, warning("the model", &self.model, rules)?)
     }
 
     fn __bytes__(&self) -> Vec<u8> {
@@ -165,24 +159,28 @@ impl Model {
     }
 }
 
+/// What a user who names `rules` should be told of a model.
+fn warning(name: &str, model: &awale_net::Model, rules: Option<Rules>) -> Result<Option<String>> {
+    let Some(rules) = rules else { return Ok(None) };
+    Ok(Contender::of_model(name, model.clone(), &Default::default())?.warning(&rules))
+}
+
 type Pair<T> = (T, T);
 
-/// A row and a number for each position: without the first axis, unless they came as a `batch`.
+/// A row and a number for each position: without the first axis, unless it `is_batch`.
 fn arrays<const N: usize>(
     py: Python<'_>,
     (rows, numbers): (Vec<[f32; N]>, Vec<f32>),
-    batch: Option<usize>,
+    is_batch: bool,
 ) -> Result<Pair<Bound<'_, PyAny>>> {
     let (rows, numbers) = (matrix(py, rows).into_any(), PyArray1::from_vec(py, numbers).into_any());
-    Ok(if batch.is_some() { (rows, numbers) } else { (rows.get_item(0)?, numbers.get_item(0)?) })
+    Ok(if is_batch { (rows, numbers) } else { (rows.get_item(0)?, numbers.get_item(0)?) })
 }
 
 impl Model {
-    fn evaluate(&self, py: Python<'_>, boards: &[[f32; BOARD_LEN]]) -> Result<Vec<Evaluation>> {
-        let positions = boards.iter().enumerate().map(|(row, board)| position(row, board));
-        let positions = positions.collect::<Result<Vec<_>>>()?;
-        let (mut network, mut found) =
-            (self.network.clone(), vec![Evaluation::default(); boards.len()]);
+    fn evaluate(&self, py: Python<'_>, positions: Vec<Position>) -> Result<Vec<Evaluation>> {
+        let mut network = self.network.clone();
+        let mut found = vec![Evaluation::default(); positions.len()];
         if positions.len() <= ROWS_PER_TASK {
             let Ok(()) = network.evaluate_batch(&positions, &mut found);
             return Ok(found);
@@ -198,34 +196,4 @@ impl Model {
             Ok(found)
         })
     }
-}
-
-/// The rows of anything that NumPy reads as `[n, N]` or `[N]`, with `n` if it has that axis.
-pub fn rows<const N: usize>(
-    name: &str,
-    given: &Bound<'_, PyAny>,
-) -> Result<(Vec<[f32; N]>, Option<usize>)> {
-    let array = given.py().import("numpy")?.call_method1("require", (given, "float32", "CAE"))?;
-    let array = array.cast_into::<PyArrayDyn<f32>>().map_err(PyErr::from)?;
-    let batch = match *array.shape() {
-        [width] if width == N => None,
-        [batch, width] if width == N => Some(batch),
-        _ => {
-            let shape = array.getattr("shape")?;
-            return Err(Raised::value(format!(
-                "`{name}` must have the shape (n, {N}), not {shape}"
-            )));
-        }
-    };
-    Ok((array.to_vec().map_err(Raised::value)?.as_chunks().0.to_vec(), batch))
-}
-
-pub fn position(row: usize, board: &[f32; BOARD_LEN]) -> Result<Position> {
-    let counts = board.map(|seeds| seeds as u8);
-    let position = Position::from_board(counts, Side::South);
-    position.filter(|_| counts.map(f32::from) == *board).ok_or_else(|| {
-        Raised::value(format!(
-            "row {row} of `board` must hold whole seed counts, at most {MAX_SEEDS} in all: {board:?}"
-        ))
-    })
 }

@@ -19,20 +19,12 @@ const ROWS_WORTH_A_CALL: usize = 64;
 
 pub struct Network {
     /// Its answers are arrays of float32 in the right shapes.
-    predict: Py<PyAny>,
-    /// The sizes that its batches may have, smallest first.
-    sizes: Vec<usize>,
+    pub predict: Py<PyAny>,
+    /// The sizes that its batches may have, smallest first. `awale.Network` has checked them.
+    pub sizes: Vec<usize>,
 }
 
 impl Network {
-    pub fn new(predict: Py<PyAny>, mut sizes: Vec<usize>) -> Result<Self> {
-        sizes.sort_unstable();
-        if sizes.first().is_none_or(|&smallest| smallest == 0) {
-            return Err(Raised::value("a network needs batch sizes above 0"));
-        }
-        Ok(Self { predict, sizes })
-    }
-
     pub fn largest_batch(&self) -> usize {
         self.sizes[self.sizes.len() - 1]
     }
@@ -47,23 +39,15 @@ impl Network {
         if 2 * in_two + ROWS_WORTH_A_CALL <= in_one { in_two } else { in_one }
     }
 
-    fn evaluate(
-        &self,
-        py: Python<'_>,
-        rules: &Rules,
-        positions: &[Position],
-        evaluations: &mut [Evaluation],
-    ) -> PyResult<()> {
-        let mut done = 0;
-        while done < positions.len() {
+    fn evaluate(&self, py: Python<'_>, rules: &Rules, all: &[Position]) -> Result<Vec<Evaluation>> {
+        let mut evaluations = Vec::with_capacity(all.len());
+        while let left @ [_, ..] = &all[evaluations.len()..] {
             // A function written in C would never notice Ctrl-C.
             py.check_signals()?;
-            let size = self.size_for(positions.len() - done);
-            let batch = done..positions.len().min(done + size);
-            done = batch.end;
-            self.call(py, rules, size, &positions[batch.clone()], &mut evaluations[batch])?;
+            let size = self.size_for(left.len());
+            evaluations.extend(self.call(py, rules, size, &left[..size.min(left.len())])?);
         }
-        Ok(())
+        Ok(evaluations)
     }
 
     /// One call, padded to `size` with the positions over again.
@@ -73,20 +57,19 @@ impl Network {
         rules: &Rules,
         size: usize,
         positions: &[Position],
-        evaluations: &mut [Evaluation],
-    ) -> Result<()> {
+    ) -> Result<Vec<Evaluation>> {
         let legal = Vec::from_iter(positions.iter().map(|&position| rules.legal_moves(position)));
         let boards = padded(positions, size, |position| position.board().map(f32::from));
         let inputs = (matrix(py, boards), matrix(py, padded(&legal, size, mask)));
         let (policies, values): (PyReadonlyArray2<f32>, PyReadonlyArray1<f32>) =
             self.predict.bind(py).call1(inputs)?.extract()?;
         let policies = policies.as_slice().map_err(Raised::value)?.as_chunks().0;
-        let answers = policies.iter().zip(values.as_slice().map_err(Raised::value)?);
-        for (row, ((policy, &value), evaluation)) in answers.zip(evaluations).enumerate() {
-            *evaluation = read(policy, value, legal[row])
-                .ok_or_else(|| refusal(positions[row], policy, value))?;
-        }
-        Ok(())
+        let values = values.as_slice().map_err(Raised::value)?;
+        let read_row = |row: usize| {
+            let (policy, value) = (&policies[row], values[row]);
+            read(policy, value, legal[row]).ok_or_else(|| refusal(positions[row], policy, value))
+        };
+        (0..positions.len()).map(read_row).collect()
     }
 }
 
@@ -126,34 +109,15 @@ fn refusal(position: Position, policy: &[f32; ROW], value: f32) -> Raised {
     Raised::value(format!("the network gave the {answer} for the board {board:?}: {mend}"))
 }
 
-/// A network for a search that runs on Python's own thread, without the GIL.
-pub struct OnThisThread<'a>(pub &'a Network, pub Rules);
+/// A network under some rules, which is called on Python's thread wherever the search runs.
+pub struct Evaluator(pub Arc<Network>, pub Rules);
 
-impl BatchEvaluator for OnThisThread<'_> {
-    type Error = PyErr;
+impl BatchEvaluator for Evaluator {
+    type Error = Raised;
 
-    fn evaluate_batch(&mut self, at: &[Position], out: &mut [Evaluation]) -> PyResult<()> {
-        Python::attach(|py| self.0.evaluate(py, &self.1, at, out))
-    }
-}
-
-/// A network for a search that runs on a pool. Its exceptions are raised by `supervise`.
-pub struct OnCallingThread(pub Arc<Network>, pub Rules);
-
-impl BatchEvaluator for OnCallingThread {
-    type Error = &'static str;
-
-    fn evaluate_batch(
-        &mut self,
-        at: &[Position],
-        out: &mut [Evaluation],
-    ) -> Result<(), &'static str> {
-        let (network, rules, positions) = (Arc::clone(&self.0), self.1, at.to_vec());
-        let evaluations = Caller::current().call(move |py| {
-            let mut evaluations = vec![Evaluation::default(); positions.len()];
-            network.evaluate(py, &rules, &positions, &mut evaluations).map(|()| evaluations)
-        });
-        out.copy_from_slice(&evaluations.ok_or("Python raised")?);
+    fn evaluate_batch(&mut self, at: &[Position], out: &mut [Evaluation]) -> Result<()> {
+        let (network, rules, at) = (Arc::clone(&self.0), self.1, at.to_vec());
+        out.copy_from_slice(&Caller::current().call(move |py| network.evaluate(py, &rules, &at))?);
         Ok(())
     }
 }

@@ -11,13 +11,13 @@ use awale_env::random::{Stream, stream};
 use awale_env::{Move, Rules, Side};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use pythonize::pythonize;
 use rayon::prelude::*;
 
-use crate::arrays::plain;
 use crate::error::{Raised, Result, warn, whole};
 use crate::game::{Game, action};
 use crate::model::Model;
-use crate::network::{Network, OnCallingThread};
+use crate::network::{Evaluator, Network};
 use crate::pool::{Caller, supervise};
 
 /// A Python function from a game to a move.
@@ -54,27 +54,31 @@ impl Player for Function {
             return Err(Error::GameOver);
         }
         let (function, game) = (self.clone(), game.clone());
-        let chosen = Caller::current().call(move |py| Ok(function.ask(py, game)?));
-        chosen.map(Analysis::of_move).ok_or_else(|| Error::Player("Python raised".into()))
+        let chosen = Caller::current().call(move |py| function.ask(py, game));
+        chosen.map(Analysis::of_move).map_err(|raised| Error::Player(raised.into()))
     }
 }
 
+type Options = Vec<(String, String)>;
 /// A player between moves, with the process and the rules that it was made for.
 type Spare = (u32, Rules, Box<dyn Player>);
 
-/// A contender with the players that it has made, which may be costly to make again.
-pub struct Bench {
-    pub contender: awale_arena::Contender,
+/// A kind of player, checked and with its files loaded.
+#[pyclass(frozen, module = "awale._native")]
+#[derive(Clone)]
+pub struct Contender {
+    pub inner: awale_arena::Contender,
     /// How it searches, if it has a network of any kind.
     pub search: Option<SearchOptions>,
     pub network: Option<Arc<Network>>,
     wants_one_thread: bool,
-    idle: Mutex<Vec<Spare>>,
+    /// The players that it has made, which may be costly to make again.
+    idle: Arc<Mutex<Vec<Spare>>>,
 }
 
-impl Bench {
-    fn new(contender: awale_arena::Contender, search: Option<SearchOptions>) -> Self {
-        Self { contender, search, network: None, wants_one_thread: false, idle: Mutex::default() }
+impl Contender {
+    fn new(inner: awale_arena::Contender, search: Option<SearchOptions>) -> Self {
+        Self { inner, search, network: None, wants_one_thread: false, idle: Arc::default() }
     }
 
     /// The threads to play on unless told. One keeps the calls of a function in a fixed order, and
@@ -85,26 +89,31 @@ impl Bench {
 
     /// The rules that `rules` names, or else this player's own, with a warning if they differ.
     pub fn rules(&self, py: Python<'_>, rules: Option<&str>) -> Result<Rules> {
-        let rules = resolve_rules(py, rules, std::slice::from_ref(&self.contender))?;
+        let rules = resolve_rules(py, rules, std::slice::from_ref(&self.inner))?;
         // One that cannot play under them should say so now.
         self.with_player(&rules, |_| Ok(()))?;
         Ok(rules)
     }
 
-    /// What [`Bench::choose`] gives in each game: in batches for a network, and else in parallel.
+    /// A move in each game: in batches for a network, and else in parallel.
     pub fn choose_each(
         &self,
         turns: &[(&awale_env::Game, Stream)],
         stop: &Arc<AtomicBool>,
     ) -> Result<Vec<Move>> {
         if self.network.is_some() {
-            return Ok(self.contender.choose_each(turns, stop)?);
+            return Ok(self.inner.choose_each(turns, stop)?);
         }
-        turns.par_iter().map(|(game, rng)| self.choose(game, rng.clone(), stop)).collect()
+        turns.par_iter().map(|(game, rng)| self.choose_one(game, rng.clone(), stop)).collect()
     }
 
     /// A move that depends only on the game and on `rng`.
-    fn choose(&self, game: &awale_env::Game, rng: Stream, stop: &Arc<AtomicBool>) -> Result<Move> {
+    fn choose_one(
+        &self,
+        game: &awale_env::Game,
+        rng: Stream,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Move> {
         self.with_player(game.rules(), |player| {
             player.start_game(game.mover(), rng);
             player.choose_with(game, &request(stop))
@@ -116,14 +125,22 @@ impl Bench {
         rules: &Rules,
         work: impl FnOnce(&mut dyn Player) -> Result<T, Error>,
     ) -> Result<T> {
-        let (process, idle) = (std::process::id(), || self.idle.lock().expect("no holder panics"));
+        let idle = || self.idle.lock().expect("no holder panics");
+        let process = std::process::id();
         // After a fork, an outside engine still belongs to the parent.
         let fits = |(owner, made_for, _): &mut Spare| (*owner, &*made_for) == (process, rules);
         let spare = idle().extract_if(.., fits).next();
-        let mut player = spare.map_or_else(|| self.contender.player(rules), |spare| Ok(spare.2))?;
+        let mut player = spare.map_or_else(|| self.inner.player(rules), |spare| Ok(spare.2))?;
         let result = work(&mut *player)?;
         idle().push((process, *rules, player));
         Ok(result)
+    }
+
+    /// A copy of a game that is still on, for another thread.
+    fn unfinished(&self, game: &Bound<'_, Game>) -> Result<awale_env::Game> {
+        let copy = game.try_borrow().map_err(PyErr::from)?.0.clone();
+        warn(game.py(), self.inner.warning(copy.rules()))?;
+        if copy.end().is_some() { Err(Error::GameOver.into()) } else { Ok(copy) }
     }
 }
 
@@ -131,10 +148,10 @@ fn request(stop: &Arc<AtomicBool>) -> Request {
     Request { stop: Some(Arc::clone(stop)), ..Request::default() }
 }
 
-fn search_options(options: &[(String, String)]) -> Result<SearchOptions, Error> {
-    let set =
-        |search: SearchOptions, (key, value): &(String, String)| search.with_option(key, value);
-    options.iter().try_fold(SearchOptions::default(), set)
+fn search_options(options: &Options) -> Result<SearchOptions, Error> {
+    options
+        .iter()
+        .try_fold(SearchOptions::default(), |all, (key, value)| all.with_option(key, value))
 }
 
 pub fn resolve_rules(
@@ -147,24 +164,11 @@ pub fn resolve_rules(
     Ok(rules)
 }
 
-/// A kind of player, checked and with its files loaded.
-#[pyclass(frozen, module = "awale._native")]
-pub struct Contender(pub Arc<Bench>);
-
-impl Contender {
-    /// A copy of a game that is still on, for another thread.
-    fn unfinished(&self, game: &Bound<'_, Game>) -> Result<awale_env::Game> {
-        let copy = game.borrow().0.clone();
-        warn(game.py(), self.0.contender.warning(copy.rules()))?;
-        if copy.end().is_some() { Err(Error::GameOver.into()) } else { Ok(copy) }
-    }
-}
-
 #[pymethods]
 impl Contender {
     /// A string is a player as the command line writes it, and anything else is a path.
     #[staticmethod]
-    fn load(source: &Bound<'_, PyAny>, options: Vec<(String, String)>) -> Result<Self> {
+    fn load(name: Option<&str>, source: &Bound<'_, PyAny>, options: Options) -> Result<Self> {
         let mut player = match source.cast::<PyString>() {
             Ok(text) => text.to_str()?.parse()?,
             Err(_) => PlayerSpec::of_path(Path::new(".").join(source.extract::<PathBuf>()?)),
@@ -172,15 +176,16 @@ impl Contender {
         for (key, value) in &options {
             player = player.with_option(key, value)?;
         }
-        let contender = source.py().detach(|| player.load())?;
-        Ok(Self(Bench::new(contender, player.search_options().cloned()).into()))
+        let loaded = source.py().detach(|| player.load())?;
+        let name = name.unwrap_or(loaded.name()).to_owned();
+        Ok(Self::new(loaded.named(name), player.search_options().cloned()))
     }
 
     #[staticmethod]
-    fn of_model(name: &str, model: &Model, options: Vec<(String, String)>) -> Result<Self> {
+    fn of_model(name: &str, model: &Model, options: Options) -> Result<Self> {
         let search = search_options(&options)?;
-        let contender = awale_arena::Contender::of_model(name, model.model.clone(), &search)?;
-        Ok(Self(Bench::new(contender, Some(search)).into()))
+        let inner = awale_arena::Contender::of_model(name, model.model.clone(), &search)?;
+        Ok(Self::new(inner, Some(search)))
     }
 
     #[staticmethod]
@@ -189,34 +194,35 @@ impl Contender {
         predict: Py<PyAny>,
         rules: Option<&str>,
         batch_sizes: Vec<usize>,
-        options: Vec<(String, String)>,
+        options: Options,
     ) -> Result<Self> {
-        let (search, rules) = (search_options(&options)?, rules.map(str::parse).transpose()?);
-        let network = Arc::new(Network::new(predict, batch_sizes)?);
+        let search = search_options(&options)?;
+        let rules = rules.map(str::parse).transpose()?;
+        let network = Arc::new(Network { predict, sizes: batch_sizes });
         let (batch, shared) = (network.largest_batch(), Arc::clone(&network));
-        let make = move |rules: &Rules| OnCallingThread(Arc::clone(&shared), *rules);
-        let contender = awale_arena::Contender::of_network(name, rules, batch, make, &search)?;
-        let wants_one_thread =
-            options.iter().any(|(key, _)| ["ms", "tc"].contains(&&*key.to_lowercase()));
-        let bench = Bench::new(contender, Some(search));
-        Ok(Self(Bench { network: Some(network), wants_one_thread, ..bench }.into()))
-    }
-
-    #[getter]
-    fn name(&self) -> &str {
-        self.0.contender.name()
+        let make = move |rules: &Rules| Evaluator(Arc::clone(&shared), *rules);
+        let inner = awale_arena::Contender::of_network(name, rules, batch, make, &search)?;
+        let is_timed = options.iter().any(|(key, _)| ["ms", "tc"].contains(&&*key.to_lowercase()));
+        let plain = Self::new(inner, Some(search));
+        Ok(Self { network: Some(network), wants_one_thread: is_timed, ..plain })
     }
 
     #[staticmethod]
     fn of_function(name: &str, function: Py<PyAny>) -> Self {
         let function = Function { name: name.to_owned(), function: Arc::new(function) };
-        let bench = Bench::new(awale_arena::Contender::new(name, function), None);
-        Self(Bench { wants_one_thread: true, ..bench }.into())
+        let inner = awale_arena::Contender::new(name, function);
+        Self { wants_one_thread: true, ..Self::new(inner, None) }
+    }
+
+    #[getter]
+    fn name(&self) -> &str {
+        self.inner.name()
     }
 
     fn choose(&self, game: &Bound<'_, Game>, seed: u64, call: u64) -> Result<usize> {
-        let (py, bench, game) = (game.py(), Arc::clone(&self.0), self.unfinished(game)?);
-        supervise(py, None, move |stop| bench.choose(&game, stream(seed, &[call]), stop))
+        let (py, this) = (game.py(), self.clone());
+        let game = self.unfinished(game)?;
+        supervise(py, None, move |stop| this.choose_one(&game, stream(seed, &[call]), stop))
             .map(Move::index)
     }
 
@@ -224,24 +230,20 @@ impl Contender {
         &self,
         game: &Bound<'py, Game>,
         seed: u64,
-        every_move: bool,
+        equal_shares: bool,
         lines: Option<i128>,
     ) -> Result<Bound<'py, PyAny>> {
-        let (py, bench, game) = (game.py(), Arc::clone(&self.0), self.unfinished(game)?);
-        let lines =
-            lines.map(|lines| whole("lines", lines, 1..=usize::from(u16::MAX))).transpose()?;
+        let (py, this) = (game.py(), self.clone());
+        let game = self.unfinished(game)?;
+        let lines = lines.map(|lines| whole("lines", lines, 1..=u16::MAX.into())).transpose()?;
         let view = supervise(py, None, move |stop| {
-            bench.with_player(game.rules(), |player| {
-                let request = Request {
-                    every_move: true,
-                    equal_shares: every_move,
-                    lines: lines > Some(1),
-                    ..request(stop)
-                };
+            let request =
+                Request { every_move: true, equal_shares, lines: lines > Some(1), ..request(stop) };
+            this.with_player(game.rules(), |player| {
                 player.start_game(game.mover(), stream(seed, &[]));
                 Ok(player.analyze(&game, &request)?.view(&game, lines))
             })
         })?;
-        Ok(plain(py, &view)?)
+        Ok(pythonize(py, &view)?)
     }
 }

@@ -3,13 +3,14 @@
 //!
 //! Rayon's global pool is never used: its threads would be missing after a fork.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
+use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -21,41 +22,50 @@ const MAX_THREADS: usize = 1024;
 thread_local! {
     /// On a calling thread, its last pool. A call from inside a callback finds none, and starts one.
     static IDLE: Cell<Option<Pool>> = const { Cell::new(None) };
-    /// On a pool's thread, the way to its caller.
-    static CALLER: OnceCell<Caller> = const { OnceCell::new() };
+    static CALLER: RefCell<Caller> = const { RefCell::new(Caller(None)) };
 }
 
-type Callback = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+type Callback = Box<dyn FnOnce(Python<'_>) -> Result<()> + Send>;
 
 enum Message {
     Callback(Callback),
     Done,
 }
 
-/// The Python thread that some work was started from.
+/// The Python thread that some work was started from. Outside a pool, that is this thread.
 #[derive(Clone)]
-pub struct Caller(Sender<Message>);
+pub struct Caller(Option<Sender<Message>>);
 
 impl Caller {
     pub fn current() -> Self {
-        CALLER.with(|caller| caller.get().cloned()).expect("a thread of a pool")
+        CALLER.with_borrow(Self::clone)
     }
 
-    /// Runs `callback` there. Gives `None` once Python has raised, which also raises the stop flag.
+    /// Runs `callback` there. On a pool its error can be ignored, since [`supervise`] raises that.
     pub fn call<T: Send + 'static>(
         &self,
-        callback: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
-    ) -> Option<T> {
+        callback: impl FnOnce(Python<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let Some(messages) = &self.0 else { return Python::attach(callback) };
         let (reply, answer) = mpsc::sync_channel(1);
         let callback: Callback =
             Box::new(move |py| callback(py).map(|value| drop(reply.send(value))));
-        self.0.send(Message::Callback(callback)).ok()?;
-        answer.recv().ok()
+        let _ = messages.send(Message::Callback(callback));
+        answer.recv().map_err(Raised::runtime)
+    }
+
+    /// Calls a Python function there, and drops its answer.
+    pub fn tell<A>(&self, function: &Arc<Py<PyAny>>, arguments: A) -> Result<()>
+    where
+        A: for<'py> PyCallArgs<'py> + Send + 'static,
+    {
+        let function = Arc::clone(function);
+        self.call(move |py| Ok(function.call1(py, arguments).map(drop)?))
     }
 
     /// Issues a `UserWarning` there.
     pub fn warn(&self, text: String) {
-        self.call(move |py| warn(py, [text]));
+        let _ = self.call(move |py| warn(py, [text]));
     }
 }
 
@@ -65,7 +75,7 @@ struct Pool {
     threads: usize,
     /// `None` only while being dropped.
     rayon: Option<ThreadPool>,
-    caller: Caller,
+    sender: Sender<Message>,
     messages: Receiver<Message>,
 }
 
@@ -76,13 +86,13 @@ impl Pool {
             return Ok(idle);
         }
         let (sender, messages) = mpsc::channel();
-        let (caller, theirs) = (Caller(sender.clone()), Caller(sender));
+        let caller = Caller(Some(sender.clone()));
         let rayon = ThreadPoolBuilder::new()
             .num_threads(threads)
-            .start_handler(move |_| drop(CALLER.with(|caller| caller.set(theirs.clone()))))
+            .start_handler(move |_| CALLER.set(caller.clone()))
             .build()
             .map_err(|error| Raised::runtime(format!("cannot start threads: {error}")))?;
-        Ok(Self { process, threads, rayon: Some(rayon), caller, messages })
+        Ok(Self { process, threads, rayon: Some(rayon), sender, messages })
     }
 
     fn rayon(&self) -> &ThreadPool {
@@ -107,12 +117,13 @@ pub fn supervise<T: Send + 'static>(
     work: impl FnOnce(&Arc<AtomicBool>) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let threads = threads.map_or(Ok(0), |threads| whole("threads", threads, 1..=MAX_THREADS))?;
-    let (mut pool, stop) = (Pool::acquire(threads)?, Arc::new(AtomicBool::new(false)));
+    let mut pool = Pool::acquire(threads)?;
+    let stop = Arc::new(AtomicBool::new(false));
     let (report, outcome) = mpsc::sync_channel(1);
-    let (caller, flag) = (pool.caller.clone(), Arc::clone(&stop));
+    let (sender, flag) = (pool.sender.clone(), Arc::clone(&stop));
     pool.rayon().spawn(move || {
         let _ = report.send(catch_unwind(AssertUnwindSafe(|| work(&flag))));
-        let _ = caller.0.send(Message::Done);
+        let _ = sender.send(Message::Done);
     });
 
     let mut exception = None;
@@ -123,18 +134,18 @@ pub fn supervise<T: Send + 'static>(
             Ok(Message::Callback(callback)) if exception.is_none() => callback(py),
             _ => Ok(()),
         };
-        if let Err(raised) = handled.and_then(|()| py.check_signals()) {
+        if let Err(raised) = handled.and_then(|()| Ok(py.check_signals()?)) {
             stop.store(true, Ordering::Relaxed);
             if exception.is_some() {
                 // A second Ctrl-C does not wait: the work winds down by itself.
-                return Err(raised.into());
+                return Err(raised);
             }
             exception = Some(raised);
         }
     }
     IDLE.set(Some(pool));
     match (exception, outcome.recv()) {
-        (Some(exception), _) => Err(exception.into()),
+        (Some(exception), _) => Err(exception),
         (None, Ok(Ok(result))) => result,
         (None, _) => Err(Raised::runtime("awale crashed; its message is on standard error")),
     }

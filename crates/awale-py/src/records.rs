@@ -26,11 +26,10 @@ pub struct PlayedGame {
 
 impl From<&Record> for PlayedGame {
     fn from(record: &Record) -> Self {
-        let (game, [south, north]) =
-            (record.game(), ["South", "North"].map(|side| record.tag(side).map(str::to_owned)));
+        let game = record.game();
         Self {
-            south,
-            north,
+            south: record.tag("South").map(str::to_owned),
+            north: record.tag("North").map(str::to_owned),
             rules: game.rules().to_string(),
             start: game.start().to_string(),
             moves: game.move_list(),
@@ -57,26 +56,21 @@ pub fn read_games(
 ) -> Result<Vec<PlayedGame>> {
     let reader =
         Reader::new("", rules.map(str::parse).transpose()?).with_numbering(numbering(count_from)?);
-    let (mut file, mut games, mut errors) =
-        (RecordFile::open(&path, reader)?, Vec::new(), Vec::new());
+    let mut file = RecordFile::open(&path, reader)?;
+    let (mut games, mut errors) = (Vec::new(), Vec::new());
     for (number, record) in (1u64..).zip(&mut file) {
         py.check_signals()?;
         match record {
             Ok(record) => {
-                warn(
-                    py,
-                    record
-                        .warnings()
-                        .iter()
-                        .map(|text| format!("{}: game {number}: {text}", path.display())),
-                )?;
+                let place = format!("{}: game {number}", path.display());
+                warn(py, record.warnings().iter().map(|text| format!("{place}: {text}")))?;
                 games.push((&record).into());
             }
             Err(error @ awale_arena::Error::Record { .. }) => errors.push(error),
             Err(error) => return Err(error.into()),
         }
     }
-    if games.is_empty() {
+    if games.is_empty() && !errors.is_empty() {
         return Err(errors.swap_remove(0).into());
     }
     warn(py, errors.iter().map(|error| format!("{error}; it is left out")).chain(file.warning()))?;

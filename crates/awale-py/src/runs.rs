@@ -8,8 +8,8 @@ use awale_run::RunFolder;
 use awale_system::toml_file;
 use awale_train::Trainer;
 use pyo3::prelude::*;
+use pythonize::pythonize;
 
-use crate::arrays::plain;
 use crate::error::{Raised, Result, warn};
 use crate::model::Model;
 
@@ -51,7 +51,7 @@ pub fn read_metrics(py: Python<'_>, folder: PathBuf) -> Result<Vec<(String, Vec<
 #[pyfunction]
 pub fn read_config(py: Python<'_>, folder: PathBuf) -> Result<Bound<'_, PyAny>> {
     let text = Trainer::stored_config(&folder)?.map(|config| config.to_toml());
-    Ok(plain(py, &toml_file::parse(&text.unwrap_or_default()).map_err(Raised::value)?)?)
+    Ok(pythonize(py, &toml_file::parse(&text.unwrap_or_default()).map_err(Raised::value)?)?)
 }
 
 #[pyfunction]

@@ -1,43 +1,53 @@
 //! What `awale.self_play` stands on.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use awale_env::Rules;
-use awale_train::{Column, Error, Numbers, Progress, Row, SelfPlay};
+use awale_train::{Column, Numbers, Progress, Row, SelfPlay};
 use numpy::PyArray1;
 use numpy::prelude::*;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::error::{Raised, Result, whole};
-use crate::network::{Network, OnThisThread};
+use crate::network::Evaluator;
 use crate::player::{Contender, resolve_rules};
 use crate::pool::{Caller, supervise};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);
 
-/// Python's function of the games finished and the positions searched.
+/// Calls Python's function of the games finished and the positions searched.
 struct Reporter {
-    function: Py<PyAny>,
+    function: Arc<Py<PyAny>>,
     last: Mutex<Instant>,
+    raised: OnceLock<Raised>,
 }
 
 impl Reporter {
     fn is_due(&self) -> bool {
-        let (mut last, now) = (self.last.lock().expect("no holder panics"), Instant::now());
-        let is_due = now >= *last + REPORT_INTERVAL;
+        let mut last = self.last.lock().expect("no holder panics");
+        let is_due = last.elapsed() >= REPORT_INTERVAL;
         if is_due {
-            *last = now;
+            *last = Instant::now();
         }
         is_due
     }
 
-    fn report(&self, py: Python<'_>, progress: Progress) -> PyResult<()> {
-        py.check_signals()?;
-        self.function.call1(py, (progress.games, progress.positions)).map(drop)
+    fn observe(&self, progress: Progress, stop: &AtomicBool) -> ControlFlow<()> {
+        if self.is_due()
+            && let Err(raised) =
+                Caller::current().tell(&self.function, (progress.games, progress.positions))
+        {
+            let _ = self.raised.set(raised);
+            stop.store(true, Ordering::Relaxed);
+        }
+        if stop.load(Ordering::Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }
 
@@ -52,27 +62,34 @@ pub fn play_self<'py>(
     threads: Option<i128>,
     progress: Py<PyAny>,
 ) -> Result<Bound<'py, PyDict>> {
-    let (py, bench) = (player.py(), &player.get().0);
-    let rules = resolve_rules(py, rules, std::slice::from_ref(&bench.contender))?;
-    let games = whole("games", games, 1..=SelfPlay::MAX_GAMES)?;
-    let play = SelfPlay::with_options(
-        rules,
-        whole("seed", seed, 0..=u64::MAX)?,
-        bench.search.as_ref(),
-        &changes,
-    )?;
-    let reporter = Reporter { function: progress, last: Mutex::new(Instant::now()) };
-    let rows = match bench.network.as_ref().filter(|_| !play.has_teacher()) {
-        Some(network) => py.detach(|| play_here(&play, network, rules, games, &reporter))?,
-        None => play_on_pool(
-            py,
-            play,
-            bench.contender.clone(),
-            games,
-            threads.or(bench.threads()),
-            Arc::new(reporter),
-        )?,
+    let (py, player) = (player.py(), player.get().clone());
+    let rules = resolve_rules(py, rules, std::slice::from_ref(&player.inner))?;
+    let games = 0..whole("games", games, 1..=SelfPlay::MAX_GAMES)?;
+    let seed = whole("seed", seed, 0..=u64::MAX)?;
+    let play = SelfPlay::with_options(rules, seed, player.search.as_ref(), &changes)?;
+    let threads = threads.or(player.threads());
+    let network = player.network.clone().filter(|_| !play.has_teacher());
+    // Handing each batch to another thread and back would cost as much as a small network.
+    let plays_here = network.is_some();
+    let work = move |stop: &Arc<AtomicBool>| {
+        let last = Mutex::new(Instant::now());
+        let reporter = Reporter { function: Arc::new(progress), last, raised: OnceLock::new() };
+        let observe = |progress| reporter.observe(progress, stop);
+        let rows = match network {
+            // No cache: what it saved would be padded again.
+            Some(network) => {
+                let batch = network.largest_batch();
+                play.rows_with(&mut Evaluator(network, rules), games, batch, observe)
+            }
+            None => play.rows_of(&player.inner, games, observe),
+        };
+        reporter.raised.into_inner().map_or_else(|| Ok(rows?), Err)
     };
+    let rows = if plays_here {
+        py.detach(|| work(&Arc::default()))
+    } else {
+        supervise(py, threads, work)
+    }?;
 
     let arrays = PyDict::new(py);
     for Column { name, shape, numbers } in py.detach(move || Row::columns(&rows)) {
@@ -83,54 +100,4 @@ pub fn play_self<'py>(
         arrays.set_item(name, array)?;
     }
     Ok(arrays)
-}
-
-/// Handing each batch to another thread and back would cost as much as a small network.
-fn play_here(
-    play: &SelfPlay,
-    network: &Network,
-    rules: Rules,
-    games: u64,
-    reporter: &Reporter,
-) -> Result<Vec<Row>> {
-    // No cache: what it saved would be padded again.
-    let (batch, raised) = (network.largest_batch(), OnceLock::new());
-    let rows = play.rows_with(&mut OnThisThread(network, rules), 0..games, batch, |progress| {
-        if reporter.is_due()
-            && let Err(exception) = Python::attach(|py| reporter.report(py, progress))
-        {
-            let _ = raised.set(exception);
-            return ControlFlow::Break(());
-        }
-        ControlFlow::Continue(())
-    });
-    match (rows, raised.into_inner()) {
-        (_, Some(exception)) => Err(exception.into()),
-        (Err(Error::Source(cause)), _) => {
-            Err(cause.downcast::<PyErr>().map_or_else(Raised::runtime, |raised| (*raised).into()))
-        }
-        (rows, _) => Ok(rows?),
-    }
-}
-
-fn play_on_pool(
-    py: Python<'_>,
-    play: SelfPlay,
-    player: awale_arena::Contender,
-    games: u64,
-    threads: Option<i128>,
-    reporter: Arc<Reporter>,
-) -> Result<Vec<Row>> {
-    supervise(py, threads, move |stop| {
-        Ok(play.rows_of(&player, 0..games, |progress| {
-            if reporter.is_due() {
-                let reporter = Arc::clone(&reporter);
-                Caller::current().call(move |py| reporter.report(py, progress));
-            }
-            match stop.load(Ordering::Relaxed) {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
-        })?)
-    })
 }

@@ -1,79 +1,66 @@
 //! What `awale.sweep` and the sweeps of `awale.ray` stand on.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use awale_sweep::{Event, Failures};
+use awale_sweep::{Event, Failures, Sweep};
 use awale_train::Config;
 use pyo3::prelude::*;
 
 use crate::error::{Raised, Result, warn, whole};
 use crate::pool::{Caller, supervise};
 
-/// A sweep, which holds its folder until it is closed.
-#[pyclass(module = "awale._native")]
-pub struct Sweep(Option<Arc<awale_sweep::Sweep>>);
-
-impl Sweep {
-    fn open(&self) -> Result<Arc<awale_sweep::Sweep>> {
-        self.0.clone().ok_or_else(|| Raised::runtime("the sweep is closed"))
-    }
-}
+/// A run of a sweep, for Python to train.
+#[pyclass(frozen, module = "awale._native")]
+pub struct SweepRun(awale_sweep::Run);
 
 #[pymethods]
-impl Sweep {
-    #[new]
-    fn new(py: Python<'_>, file: PathBuf, out: Option<PathBuf>) -> Result<Self> {
-        let sweep = py.detach(|| awale_sweep::Sweep::open(&file, out.as_deref()))?;
-        warn(py, sweep.warning())?;
-        Ok(Self(Some(Arc::new(sweep))))
+impl SweepRun {
+    #[getter]
+    fn folder(&self) -> &Path {
+        self.0.folder()
     }
 
     #[getter]
-    fn folder(&self) -> Result<PathBuf> {
-        Ok(self.open()?.folder().to_owned())
+    fn config(&self) -> String {
+        self.0.config().to_toml()
     }
 
-    /// The folder and the config of each run.
-    fn runs(&self) -> Result<Vec<(PathBuf, String)>> {
-        let describe = |run: &awale_sweep::Run| (run.folder().to_owned(), run.config().to_toml());
-        Ok(self.open()?.runs().iter().map(describe).collect())
+    fn is_done(&self) -> bool {
+        self.0.is_done()
     }
+}
 
-    fn is_done(&self, run: usize) -> Result<bool> {
-        Ok(self.open()?.runs().get(run).is_some_and(awale_sweep::Run::is_done))
-    }
-
-    fn train(&self, py: Python<'_>, jobs: i128, threads: Option<i128>) -> Result<Failures> {
-        let (sweep, jobs) = (self.open()?, whole("jobs", jobs, 1..=1024)?);
-        supervise(py, threads, move |stop| {
-            let caller = Caller::current();
-            Ok(sweep.train(jobs, stop, |run, event| {
+/// Trains a sweep's runs, rates them, and returns its folder and its results as JSON.
+/// With `train`, that is given the runs instead, and returns why any failed.
+#[pyfunction]
+pub fn run_sweep(
+    py: Python<'_>,
+    file: PathBuf,
+    out: Option<PathBuf>,
+    threads: Option<i128>,
+    jobs: i128,
+    train: Option<Bound<'_, PyAny>>,
+) -> Result<(PathBuf, String)> {
+    let jobs = whole("jobs", jobs, 1..=1024)?;
+    let sweep = py.detach(|| Sweep::open(&file, out.as_deref()))?;
+    warn(py, sweep.warning())?;
+    let runs = || Vec::from_iter(sweep.runs().iter().cloned().map(SweepRun));
+    let failures = train.map(|train| train.call1((runs(),))?.extract::<Failures>()).transpose()?;
+    let folder = sweep.folder().to_owned();
+    let results = supervise(py, threads, move |stop| {
+        let caller = Caller::current();
+        let train_here = || {
+            sweep.train(jobs, stop, |run, event| {
                 if let Event::Warning(warning) = event {
                     caller.warn(format!("{}: {warning}", run.name()));
                 }
-            })?)
-        })
-    }
-
-    /// Rates the runs, writes the files, and returns the results as JSON.
-    fn conclude(
-        &self,
-        py: Python<'_>,
-        failures: Failures,
-        threads: Option<i128>,
-    ) -> Result<String> {
-        let sweep = self.open()?;
-        let results =
-            supervise(py, threads, move |stop| Ok(sweep.conclude(&failures, stop, |_, _| ())?))?;
-        warn(py, &results.warnings)?;
-        serde_json::to_string(&results).map_err(Raised::runtime)
-    }
-
-    fn close(&mut self) {
-        self.0 = None;
-    }
+            })
+        };
+        Ok(sweep.conclude(&failures.map_or_else(train_here, Ok)?, stop, |_, _| ())?)
+    })?;
+    warn(py, &results.warnings)?;
+    Ok((folder, serde_json::to_string(&results).map_err(Raised::runtime)?))
 }
 
 /// Gives the run in `folder` a turn of about so many `seconds`, as a run of a sweep. Returns

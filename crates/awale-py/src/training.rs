@@ -14,77 +14,75 @@ use crate::error::Result;
 use crate::model::Model;
 use crate::pool::{Caller, supervise};
 
-/// The config, with its `KEY=VALUE`s, and the folder that a user means.
-#[pyfunction]
-pub fn resolve_config(
-    name: Option<PathBuf>,
-    out: Option<PathBuf>,
-    resume: bool,
-    changes: Vec<String>,
-) -> Result<(String, PathBuf)> {
-    let (config, folder) = Config::locate(name.as_deref(), out.as_deref(), resume)?;
-    Ok((config.with(&changes)?.to_toml(), folder))
-}
-
 /// About the most bytes that a run takes on so many threads, and that its self-play alone does.
 #[pyfunction]
 pub fn memory_needed(config: &str, threads: usize) -> Result<(u64, u64)> {
     Ok(Config::parse(config)?.memory(threads).into())
 }
 
-/// A Python function from a model and a range of game numbers to the bytes of its parts, in order.
-struct Function(Arc<Py<PyAny>>);
+/// A Python function from a config, a model and a range of game numbers to the bytes of those games,
+/// in parts.
+struct Source {
+    function: Arc<Py<PyAny>>,
+    config: String,
+}
 
-impl GameSource for Function {
+impl GameSource for Source {
     fn play(
         &self,
         model: &awale_net::Model,
         numbers: Range<u64>,
         _: &AtomicBool,
     ) -> Result<Games, Error> {
-        let (function, arguments) =
-            (Arc::clone(&self.0), (model.to_bytes(), numbers.start, numbers.end));
-        let ask = move |py: Python<'_>| {
-            function.bind(py).call1(arguments)?.extract::<Vec<PyBackedBytes>>()
-        };
+        let function = Arc::clone(&self.function);
+        let arguments = (self.config.clone(), model.to_bytes(), numbers.start, numbers.end);
+        let parts = Caller::current().call(move |py| {
+            Ok(function.bind(py).call1(arguments)?.extract::<Vec<PyBackedBytes>>()?)
+        });
         let mut games = Games::default();
-        for part in Caller::current().call(ask).ok_or(Error::Interrupted)? {
+        for part in parts.map_err(|_| Error::Interrupted)? {
             games.append(&Games::from_bytes(&part)?);
         }
         Ok(games)
     }
 }
 
-/// Trains, and returns the newest model and whether the run is finished.
+/// Trains with these `KEY=VALUE`s. Returns the folder, the newest model, and whether it is finished.
 #[pyfunction]
+#[allow(clippy::too_many_arguments, reason = "those of `awale.train`")]
 pub fn train(
     py: Python<'_>,
-    config: &str,
-    folder: PathBuf,
+    config: Option<PathBuf>,
+    out: Option<PathBuf>,
+    changes: Vec<String>,
     resume: bool,
     threads: Option<i128>,
     progress: Option<Py<PyAny>>,
     source: Option<Py<PyAny>>,
-) -> Result<(Model, bool)> {
-    let (config, progress) = (Config::parse(config)?, progress.map(Arc::new));
+) -> Result<(PathBuf, Model, bool)> {
+    let (config, folder) = Config::locate(config.as_deref(), out.as_deref(), resume)?;
+    let config = config.with(&changes)?;
+    let source =
+        source.map(|function| Source { function: function.into(), config: config.to_toml() });
+    let progress = progress.map(Arc::new);
     supervise(py, threads, move |stop| {
         let open = if resume { Trainer::resume } else { Trainer::start };
         let mut trainer = open(config, &folder)?;
         if let Some(source) = source {
-            trainer.set_source(Function(Arc::new(source)));
+            trainer.set_source(source);
         }
         trainer.run(stop, |event| match event {
             Event::Iteration(metrics) => progress.iter().for_each(|f| report(f, metrics)),
             Event::Warning(warning) => Caller::current().warn(warning.to_owned()),
         })?;
-        Ok((trainer.model().clone().into(), trainer.is_finished()))
+        Ok((folder, trainer.model().clone().into(), trainer.is_finished()))
     })
 }
 
 fn report(progress: &Arc<Py<PyAny>>, metrics: &Metrics) {
     let (progress, metrics) = (Arc::clone(progress), metrics.clone());
-    Caller::current()
-        .call(move |py| progress.call1(py, (metrics.iter().into_py_dict(py)?,)).map(drop));
+    let _ = Caller::current()
+        .call(move |py| Ok(progress.call1(py, (metrics.iter().into_py_dict(py)?,)).map(drop)?));
 }
 
 /// Self-play as a config describes it.

@@ -1,12 +1,11 @@
 //! `awale.VecEnv`.
 
-use awale_env::{BOARD_LEN, Position, Side};
+use awale_env::Side;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::{self, Shelf};
 use crate::error::{Raised, Result, whole};
-use crate::model::{position, rows};
 use crate::pool::in_parallel;
 use crate::starts;
 
@@ -68,8 +67,10 @@ impl VecEnv {
     #[new]
     #[pyo3(signature = (n, rules = "awale", *, opening_plies = 0, seed = 0))]
     fn new(py: Python<'_>, n: i128, rules: &str, opening_plies: i128, seed: i128) -> Result<Self> {
-        let (rules, games) = (rules.parse()?, whole("n", n, 1..=MAX_GAMES)?);
-        let (plies, seed) = (starts::plies(opening_plies)?, whole("seed", seed, 0..=u64::MAX)?);
+        let rules = rules.parse()?;
+        let games = whole("n", n, 1..=MAX_GAMES)?;
+        let plies = starts::plies(opening_plies)?;
+        let seed = whole("seed", seed, 0..=u64::MAX)?;
         Ok(Self::of(py.detach(|| awale_env::VecEnv::new(rules, games).with_openings(plies, seed))))
     }
 
@@ -82,10 +83,10 @@ impl VecEnv {
     /// Starts every game anew, or from its row of `boards`, `[n, 14]`, with South to move.
     #[pyo3(signature = (boards = None))]
     fn reset(this: &Bound<'_, Self>, boards: Option<&Bound<'_, PyAny>>) -> Result<Step> {
-        let starts = boards.map(positions).transpose()?;
+        let starts = boards.map(|boards| arrays::positions("boards", boards)).transpose()?;
         Self::change(this, |env| {
             match starts {
-                Some(starts) => env.reset_to(&starts)?,
+                Some((starts, _)) => env.reset_to(&starts)?,
                 None => env.reset(),
             }
             Ok(())
@@ -150,11 +151,6 @@ impl VecEnv {
             mover: PyArray1::from_iter(py, movers).into_any().unbind(),
         })
     }
-}
-
-fn positions(boards: &Bound<'_, PyAny>) -> Result<Vec<Position>> {
-    let (boards, _) = rows::<BOARD_LEN>("boards", boards)?;
-    boards.iter().enumerate().map(|(row, board)| position(row, board)).collect()
 }
 
 fn busy() -> Raised {

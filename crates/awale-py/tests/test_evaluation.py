@@ -92,6 +92,8 @@ def test_an_exception_in_on_game_ends_the_match():
     [
         (lambda: awale.evaluate("random", sprt=(10, 0)), ValueError, "the lower first"),
         (lambda: awale.evaluate("random", sprt_model="nelo"), ValueError, "logistic, normalized"),
+        (lambda: awale.evaluate("random", sprt_model="logistic"), ValueError, "without `sprt`"),
+        (lambda: awale.evaluate("random", games="many"), TypeError, "games"),
         (lambda: awale.evaluate("random", on_game=[]), TypeError, "`on_game` is a function"),
         (lambda: awale.tournament([]), ValueError, "2 to 500 players, not 0"),
         (lambda: awale.tournament(["random"]), ValueError, "2 to 500 players, not 1"),
@@ -110,5 +112,6 @@ def test_the_shipped_model_is_that_of_the_rules(repository):
     for rules in ["awale", "abapa", "awari"]:
         file = repository / f"crates/awale-arena/models/{rules}.safetensors"
         assert bytes(Model.load("builtin", rules=rules)) == bytes(Model.load(file))
-    with pytest.warns(UserWarning, match="trained under the rules `awari`"):
+    with pytest.warns(UserWarning, match="trained under the rules `awari`") as caught:
         assert Model.load("builtin", rules="awari:stop_at_majority=false").rules == "awari"
+    assert caught[0].filename == __file__

@@ -1,6 +1,7 @@
 import dataclasses
 import pickle
 import threading
+import time
 from pathlib import Path
 
 import numpy as np
@@ -166,3 +167,45 @@ def test_a_model_that_an_export_would_replace_is_kept_aside(run, tmp_path):
     with pytest.warns(UserWarning, match=r"kept as .*agent\.1\.safetensors"):
         run.model.export(tmp_path / "agent.safetensors", "onnx")
     assert (tmp_path / "agent.1.safetensors").read_bytes() == bytes(run.model)
+
+
+def test_the_best_lines_are_those_of_the_command(command):
+    expected = command("analyze", "builtin:sims=300", "--moves", "Ff", "--lines", 3)["moves"]
+    analysis = Player("builtin", sims=300).analyze(Game(moves="Ff"), lines=3)
+    assert [(m.move, m.pv) for m in analysis.moves] == [(m["move"], m["pv"]) for m in expected]
+    assert len(analysis.moves) == 3 and analysis.moves[0].move == analysis.best
+    for move in analysis.moves:
+        assert move.pv[0] == move.move and len(move.pv) > 1
+        assert sum(move.wdl) == pytest.approx(1) and move.lead is not None
+    with pytest.raises(ValueError, match="`lines` must be"):
+        Player("builtin").analyze(Game(), lines=0)
+
+
+def test_only_a_model_searches_on_several_threads(run):
+    player = Player("builtin", ms=5, threads=2)
+    assert player.name == "builtin:ms=5,threads=2"
+    analysis = player.analyze(Game(), lines=2)
+    assert analysis.nodes > 0 and len(analysis.moves) == 2
+    assert Player(run.model, ms=5, threads=2).choose(Game()) in range(6)
+    assert awale.evaluate(player, "random", games=2).wins == 2
+    for source in ["minimax", awale.Network(run.model.predict)]:
+        with pytest.raises(ValueError, match="threads"):
+            Player(source, ms=5, threads=2)
+
+
+def test_a_player_keeps_to_its_clock_and_a_fallen_flag_is_a_forfeit(run):
+    for source in ["minimax", "builtin"]:
+        result = awale.evaluate(Player(source, tc="0.5+0.01"), "random", games=2)
+        assert (result.wins, result.forfeits) == (2, 0)
+
+    def slow(board, legal):
+        time.sleep(0.1)
+        return run.model.predict(board, legal)
+
+    games, late = [], Player(awale.Network(slow), tc="0.05+0")
+    result = awale.evaluate(late, "random", games=2, on_game=games.append)
+    assert (result.losses, result.forfeits) == (2, 2)
+    assert [game.winner for game in games] == ["north", "south"]
+    assert all("flag fell" in game.forfeit for game in games)
+    with pytest.raises(ValueError, match="`tc` must be"):
+        Player("minimax", tc="soon")

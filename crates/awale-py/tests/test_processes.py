@@ -1,5 +1,7 @@
 """Signals, forks and missing libraries, each in a process of its own."""
 
+import os
+import select
 import signal
 import subprocess
 import sys
@@ -19,6 +21,8 @@ PATIENCE = 120
         "awale.train('smoke', overrides={'iterations': 10**7})",
         "awale.sweep('long.toml')",
         "awale.self_play('builtin', 2000, sims=100_000)",
+        "awale.self_play('minimax:depth=10', 5000)",
+        "awale.Player('builtin:ms=1000000,threads=2').analyze(awale.Game())",
         "awale.self_play(network, 2000, sims=1000)",
         "awale.evaluate(network, 'random', games=100_000)",
         "awale.Player(network, ms=1_000_000).analyze(awale.Game())",
@@ -87,6 +91,37 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 """
     result = python(script)
     assert result.stdout == "ended\n", result.stderr
+
+
+@pytest.mark.parametrize("forks", [False, True])
+def test_an_outside_engine_ends_when_its_python_is_killed(forks, tmp_path):
+    # The engine is deaf once it has moved. It and its child hold this pipe open while they live.
+    os.mkfifo(tmp_path / "alive")
+    (tmp_path / "engine.sh").write_text(
+        "exec 3>alive\n"
+        "while read -r line; do case $line in\n"
+        "uci) echo uciok;; isready) echo readyok;; go*) echo bestmove A; sleep 100; exit;;\n"
+        "esac; done\n"
+    )
+    script = f"""
+import os, sys, awale
+player = awale.Player("uci:cmd=sh engine.sh,depth=1")
+player.choose(awale.Game())
+if not {forks} or os.fork():
+    print("ready", flush=True)
+sys.stdin.read()
+os._exit(0)
+"""
+    alive = os.open(tmp_path / "alive", os.O_RDONLY | os.O_NONBLOCK)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    # The fork lives on, with the engine's pipes, until its input is closed at the end.
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as child:
+        assert child.stdout.readline() == b"ready\n"
+        assert not select.select([alive], [], [], 0)[0]
+        child.kill()
+        child.wait()
+        assert select.select([alive], [], [], 20)[0]
+    os.close(alive)
 
 
 @pytest.mark.parametrize("library", ["gymnasium", "pettingzoo", "ray"])

@@ -73,6 +73,66 @@ def test_a_sweep_in_turns_that_loses_a_worker_gives_the_local_results(
     assert awale.sweep(sweep_file, tmp_path / "spread") == spread
 
 
+def test_a_task_that_is_always_killed_is_given_up(cluster, tiny, tmp_path, monkeypatch):
+    attempts = tmp_path / "attempts"
+
+    def doomed(*arguments):
+        with attempts.open("a") as file:
+            file.write(".")
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    monkeypatch.setattr(_cluster, "RETRIES", 2)
+    monkeypatch.setattr(_self_play, "play", doomed)
+    monkeypatch.setattr(_sweeps, "take_turn", doomed)
+    # So few games make one task.
+    with pytest.raises(RuntimeError, match=r"self-play failed: .*died"):
+        awale.ray.train(tiny, tmp_path / "run", overrides={"self_play.games": 8})
+    assert attempts.read_text() == "..."
+
+    attempts.unlink()
+    grid = "grid.search.simulations = [2]\nrating.games = 2"
+    (tmp_path / "grid.toml").write_text(f"base = '{tiny}'\n{grid}")
+    with pytest.warns(RuntimeWarning, match="died"):
+        result = awale.ray.sweep(tmp_path / "grid.toml", tmp_path / "sweep")
+    assert (attempts.read_text(), result.runs[0]["elo"]) == ("...", None)
+
+
+def test_a_task_asks_for_the_memory_of_its_config(cluster, tiny, tmp_path, monkeypatch):
+    def tell(*arguments):
+        raise ValueError(ray.get_runtime_context().get_assigned_resources()["memory"])
+
+    def of_a_turn(samples):
+        grid = f"grid.replay.max_samples = [{samples}]\nset.iterations = 10000\nrating.games = 2"
+        (tmp_path / "grid.toml").write_text(f"base = '{tiny}'\n{grid}")
+        with pytest.warns(RuntimeWarning):
+            result = awale.ray.sweep(tmp_path / "grid.toml", tmp_path / str(samples))
+        return float(result.runs[0]["error"])
+
+    def of_self_play(simulations):
+        overrides = {"search.simulations": simulations}
+        with pytest.raises(RuntimeError, match="self-play failed") as raised:
+            awale.ray.train(tiny, tmp_path / f"run-{simulations}", overrides=overrides)
+        return float(str(raised.value).split()[-1])
+
+    monkeypatch.setattr(_self_play, "play", tell)
+    monkeypatch.setattr(_sweeps, "take_turn", tell)
+    assert 1e8 < of_a_turn(1000) < of_a_turn(1_000_000)
+    assert 1e8 < of_self_play(4) < of_self_play(1000)
+
+
+def test_a_task_asks_for_no_more_memory_than_a_node_that_can_run_it_has(cluster):
+    def tell():
+        return ray.get_runtime_context().get_assigned_resources()["memory"]
+
+    # Ray itself would retry for ever a task that it killed for memory.
+    assert _cluster.job(tell, 1, 0)._max_retries == 0
+    without_cpus = cluster.add_node(num_cpus=0, memory=1 << 40, **NODE)
+    try:
+        assert ray.get(_cluster.job(tell, 1, 1 << 50).remote(), timeout=20) < 1 << 40
+    finally:
+        cluster.remove_node(without_cpus)
+
+
 @pytest.fixture
 def unshared(tmp_path, monkeypatch):
     """Works in a folder that the workers do not find."""
@@ -100,7 +160,7 @@ def test_a_relative_path_means_the_callers_file(cluster, run, tiny, command, tmp
 
 def test_a_file_that_workers_lack_fails_only_its_run(cluster, run, tiny, tmp_path, unshared):
     run.model.export("here.safetensors")
-    grid = "grid.evaluation.opponents = ['here.safetensors', 'random']"
+    grid = f"grid.network.start_from = ['here.safetensors', '{run.folder}']"
     (tmp_path / "grid.toml").write_text(f"base = '{tiny}'\n{grid}\nrating.games = 2")
     with pytest.warns(RuntimeWarning, match="here.safetensors.*same path on every node"):
         result = awale.ray.sweep("grid.toml")
@@ -131,20 +191,20 @@ def test_a_sweep_can_wait_for_a_node_that_fits(cluster, sweep_file, tmp_path, mo
         sweep = pool.submit(
             awale.ray.sweep, sweep_file, tmp_path / "sweep", cpus_per_run=2, wait_seconds=120
         )
-        while {"CPU": 2} not in waiting_tasks():
+        while 2 not in cpus_of_waiting_tasks():
             assert not sweep.done(), sweep.result()
             time.sleep(0.1)
         added = cluster.add_node(num_cpus=2, **NODE)
     assert [run["error"] for run in sweep.result().runs] == [None] * 4
-    assert {"CPU": 64} not in waiting_tasks()
+    assert 64 not in cpus_of_waiting_tasks()
     cluster.remove_node(added)
 
 
-def waiting_tasks():
-    """The resources that tasks ask for, where an autoscaler reads them."""
+def cpus_of_waiting_tasks():
+    """What each asks for, where an autoscaler reads them."""
     reply = ray._private.worker.global_worker.gcs_client.get_all_resource_usage()
     demands = reply.resource_usage_data.resource_load_by_shape.resource_demands
-    return [dict(demand.shape) for demand in demands]
+    return [demand.shape["CPU"] for demand in demands]
 
 
 def test_a_crash_between_two_renames_loses_nothing(tmp_path):

@@ -24,13 +24,17 @@ def same(one, other):
 @pytest.mark.parametrize(
     ("source", "rules", "options"),
     [
-        ("builtin", "abapa", {"opening_plies": 0}),
-        ("builtin:search=puct", "awari", {"endgame_starts": 0.5}),
-        (awale.Network(MODEL.predict), "awale", {"td_lambda": 0.5}),
+        ("builtin", "abapa", {"sims": 8, "opening_plies": 0}),
+        ("builtin:search=puct", "awari", {"sims": 8, "endgame_starts": 0.5}),
+        (awale.Network(MODEL.predict), "awale", {"sims": 8, "td_lambda": 0.5}),
+        ("minimax:depth=2", "abapa", {"opening_plies": 0}),
+        ("builtin:level=2", "awale", {}),
+        (awale.Player(awale.Network(MODEL.predict), sims=0), "awale", {}),
+        (awale.Player(lambda game: game.actions[-1]), "awari", {"td_lambda": 1}),
     ],
 )
 def test_the_rows_replay_as_true_games(source, rules, options):
-    data = awale.self_play(source, 40, sims=8, rules=rules, **options)
+    data = awale.self_play(source, 40, rules=rules, **options)
     assert np.array_equal(np.unique(data.game), np.arange(40)) and (np.diff(data.game) >= 0).all()
     assert np.allclose(data.policy.sum(1), 1, atol=1e-4) and (data.policy <= data.legal).all()
     blend = options.get("td_lambda", 0.955)
@@ -75,6 +79,27 @@ def test_the_command_writes_the_same_arrays(command, tmp_path):
     assert all(array.dtype == data[name].dtype for name, array in load_file(out).items())
 
 
+def test_any_player_teaches_as_it_does_for_the_command(command, tmp_path):
+    out = tmp_path / "games.safetensors"
+    command("self-play", "minimax:depth=3", "--games", 6, "--out", out)
+    for threads in (1, 3):
+        assert same(load_file(out), awale.self_play("minimax:depth=3", 6, threads=threads))
+
+
+def test_a_function_teaches_once_it_is_called_a_player_or_a_network():
+    def last(game):
+        return game.actions[-1]
+
+    data = awale.self_play(awale.Player(last), 3)
+    assert np.array_equal(data.action, 5 - data.legal[:, ::-1].argmax(1))
+    # It gives no values to blend with the result.
+    assert np.array_equal(data.value, data.result)
+    with pytest.raises(TypeError, match=r"awale\.Network\(f\), or as awale\.Player\(f\)"):
+        awale.self_play(last, 3)
+    with pytest.raises(ZeroDivisionError):
+        awale.self_play(awale.Player(lambda game: 1 / 0), 3)
+
+
 def slow(board, legal):
     time.sleep(0.005)
     return MODEL.predict(board, legal)
@@ -102,10 +127,10 @@ def test_a_progress_function_can_end_the_call(source):
 @pytest.mark.parametrize(
     ("source", "arguments", "cause"),
     [
-        ("minimax", {}, "`minimax` has no network"),
-        ("builtin:ms=50", {}, "leave out its `ms`"),
+        ("minimax", {"sims": 8}, "option of minimax"),
+        ("builtin:ms=50", {"value_scale": 1}, "does nothing for a player that searches in its own"),
         (MODEL, {"games": 0}, "games"),
-        (MODEL, {"sims": 0}, "simulations"),
+        (MODEL, {"sims": -1}, "`sims` must be"),
         (MODEL, {"seed": -1}, "seed"),
         (MODEL, {"td_lamda": 1}, "did you mean `td_lambda`"),
         (MODEL, {"td_lambda": 2}, "from 0 to 1"),

@@ -10,7 +10,6 @@ from awale._players import PlayerLike, as_player
 from awale._records import PlayedGame
 from awale._training import StrPath
 
-
 OnGame: TypeAlias = Callable[[PlayedGame], object]
 
 
@@ -141,10 +140,10 @@ def evaluate(
     With `sprt=(elo0, elo1)`, it ends once the games show the player to be `elo0` or less ahead, or
     `elo1` or more, in "logistic" or "normalized" Elo. `games` is 100, or then at most 100,000.
     """
-    entrants = [_entrant(player), _entrant(opponent)]
-    terms = _native.Terms(games, seed, rules, opening_plies, openings, count_from, threads)
-    rules, fields = _native.play_match(entrants, terms, sprt, sprt_model, _watcher(on_game))
-    return _match_result(entrants[0][0], rules, fields)
+    players = _contenders([player, opponent])
+    terms = games, seed, rules, opening_plies, openings, count_from, threads
+    matches = _native.Matches(players, *terms, _watcher(on_game), sprt, sprt_model)
+    return _match_result(players[0].name, matches.rules, matches.measure())
 
 
 def tournament(
@@ -166,9 +165,9 @@ def tournament(
     """
     if isinstance(players, str | os.PathLike):
         raise TypeError("`players` is a list; a run's are `Run.load(folder).checkpoints.values()`")
-    entrants = [_entrant(player) for player in players]
-    terms = _native.Terms(games, seed, rules, opening_plies, openings, count_from, threads)
-    rules, rows = _native.play_tournament(entrants, terms, anchor, _watcher(on_game))
+    terms = games, seed, rules, opening_plies, openings, count_from, threads
+    matches = _native.Matches(_contenders(players), *terms, _watcher(on_game), None, None)
+    rows, rules = matches.rank(anchor), matches.rules
     for row in rows:
         row["results"] = [_match_result(row["player"], rules, each) for each in row["results"]]
     return [Standing(**row) for row in rows]
@@ -186,13 +185,12 @@ def accuracy(
 
     `table` is a file from `awale solve`, and decides the rules.
     """
-    fields = _native.measure_accuracy(_entrant(player), table, positions, seed, threads)
+    fields = _native.measure_accuracy(as_player(player)._contender, table, positions, seed, threads)
     return AccuracyResult(**fields)
 
 
-def _entrant(source: PlayerLike) -> tuple[str, _native.Contender]:
-    player = as_player(source)
-    return player.name, player._contender
+def _contenders(players: Iterable[PlayerLike]) -> list[_native.Contender]:
+    return [as_player(player)._contender for player in players]
 
 
 def _watcher(on_game: OnGame | None) -> Callable[[dict[str, Any]], object] | None:

@@ -85,14 +85,20 @@ class Player:
         self._given_name: str | None = name
         self._choices = 0
         self._contender = _load(source, name, options)
-        self.name: str = name or self._contender.name
+
+    @property
+    def name(self) -> str:
+        """What results and records call it."""
+        return self._contender.name
 
     def choose(self, game: Game) -> int:
         """The action that it plays in `game`, which is left as it was."""
         self._choices += 1
         return self._contender.choose(game, self._seed, self._choices)
 
-    def analyze(self, game: Game, *, every_move: bool = False, lines: int | None = None) -> Analysis:
+    def analyze(
+        self, game: Game, *, every_move: bool = False, lines: int | None = None
+    ) -> Analysis:
         """Its search of the position, as `awale analyze` gives it.
 
         With `every_move`, each legal move gets an equal share of the search. With `lines`, `moves`
@@ -125,7 +131,7 @@ def _load(source: PlayerLike, name: str | None, options: dict[str, object]) -> C
     pairs = [(key, str(value)) for key, value in options.items()]
     listed = ",".join(map("=".join, pairs))
     if isinstance(source, str | os.PathLike):
-        return Contender.load(source, pairs)
+        return Contender.load(name or None, source, pairs)
     if isinstance(source, Model):
         return Contender.of_model(name or f"model:{listed}".rstrip(":"), source, pairs)
     if isinstance(source, Network):

@@ -21,7 +21,7 @@ class PlayedGame:
     moves: str
     winner: Literal["south", "north", "draw"] | None
     forfeit: str | None
-    tags: dict[str, str] = field(repr=False, hash=False)
+    tags: dict[str, str] = field(repr=False, compare=False)
     ogn: str = field(repr=False)
 
     @property

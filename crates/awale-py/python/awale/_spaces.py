@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from awale._native import Game, picture
+from awale._native import Game
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 PITS = 6
@@ -46,7 +46,7 @@ def check_render_mode(mode: str | None) -> str | None:
 def render(game: Game, mode: str | None) -> str | NDArray[np.uint8] | None:
     """Prints the diagram for "human", returns it for "ansi", and draws for "rgb_array"."""
     if mode == "rgb_array":
-        return picture(game)
+        return game._pixels()
     if mode == "human":
         print(game, end="\n\n")
     return str(game) if mode == "ansi" else None

@@ -1,14 +1,13 @@
 """Grids of training runs."""
 
 import json
-import warnings
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from awale import _native
 from awale._training import StrPath
+from awale._warning import warn
 
 
 @dataclass(frozen=True)
@@ -29,15 +28,13 @@ def sweep(
 
     A run that fails draws a warning, and has its `error` in the result.
     """
-    with closing(_native.Sweep(file, out)) as opened:
-        return conclude(opened, opened.train(jobs, threads), threads)
+    return result_of(*_native.run_sweep(file, out, threads, jobs, None))
 
 
-def conclude(opened: _native.Sweep, failures: dict[int, str], threads: int | None) -> SweepResult:
-    """Rates the runs that are done, and writes the tables and the report."""
-    result = SweepResult(opened.folder, **json.loads(opened.conclude(failures, threads)))
+def result_of(folder: Path, results: str) -> SweepResult:
+    """Reads a sweep's JSON, and warns of each run that failed."""
+    result = SweepResult(folder, **json.loads(results))
     for run in result.runs:
         if run["error"] is not None:
-            message = f"{run['point']}, seed {run['seed']} failed: {run['error']}"
-            warnings.warn(message, RuntimeWarning, stacklevel=3)
+            warn(f"{run['point']}, seed {run['seed']} failed: {run['error']}", RuntimeWarning)
     return result

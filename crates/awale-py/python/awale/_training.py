@@ -14,8 +14,8 @@ from awale import _native
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Progress: TypeAlias = Callable[[dict[str, float]], object]
-# From a model's bytes and a range of game numbers to the bytes of those games, in parts.
-GameSource: TypeAlias = Callable[[bytes, int, int], list[bytes]]
+# From a config, a model's bytes and a range of game numbers to the bytes of those games, in parts.
+GameSource: TypeAlias = Callable[[str, bytes, int, int], list[bytes]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,37 +71,28 @@ def train(
     changes its keys, as in `{"rules.preset": "abapa"}`. `progress` gets each iteration's metrics.
     Ctrl-C keeps the iterations so far, and `resume=True` goes on from them.
     """
-    return Training(config, out, overrides, resume).run(threads, progress)
+    return train_on(None, config, out, overrides, resume, threads, progress)
 
 
-class Training:
-    """A checked config and a folder, ready to train on games from any source."""
-
-    def __init__(
-        self,
-        config: StrPath | None,
-        out: StrPath | None,
-        overrides: Mapping[str, object] | None,
-        resume: bool,
-    ) -> None:
-        if not isinstance(config, str | os.PathLike | None):
-            raise TypeError("`config` is a name or a path; give single keys as `overrides`")
-        if not isinstance(overrides, Mapping | None):
-            raise TypeError("`overrides` maps keys to values, as in {'iterations': 50}")
-        changes = list(_assignments(overrides or {}))
-        self.config, self.folder = _native.resolve_config(config, out, resume, changes)
-        self.resume = resume
-
-    def run(
-        self, threads: int | None, progress: Progress | None, source: GameSource | None = None
-    ) -> Run:
-        """Trains to the end, or to `max_seconds`."""
-        if progress is not None and not callable(progress):
-            raise TypeError("`progress` is a function that takes the metrics, such as `print`")
-        model, finished = _native.train(
-            self.config, self.folder, self.resume, threads, progress, source
-        )
-        return Run(self.folder, model, finished, _read_metrics(self.folder))
+def train_on(
+    source: GameSource | None,
+    config: StrPath | None,
+    out: StrPath | None,
+    overrides: Mapping[str, object] | None,
+    resume: bool,
+    threads: int | None,
+    progress: Progress | None,
+) -> Run:
+    """The same, on games from any source."""
+    if not isinstance(config, str | os.PathLike | None):
+        raise TypeError("`config` is a name or a path; give single keys as `overrides`")
+    if not isinstance(overrides, Mapping | None):
+        raise TypeError("`overrides` maps keys to values, as in {'iterations': 50}")
+    if progress is not None and not callable(progress):
+        raise TypeError("`progress` is a function that takes the metrics, such as `print`")
+    changes = list(_assignments(overrides or {}))
+    folder, model, finished = _native.train(config, out, changes, resume, threads, progress, source)
+    return Run(folder, model, finished, _read_metrics(folder))
 
 
 def _read_metrics(folder: StrPath) -> dict[str, NDArray[np.float64]]:

@@ -1,12 +1,9 @@
 //! A position as a picture.
 
-mod pixels;
-mod svg;
+pub mod pixels;
+pub mod svg;
 
 use awale_env::{Game, Move, ROW, Side, Winner};
-
-pub use self::pixels::picture;
-pub use self::svg::svg;
 
 type Colour = [u8; 3];
 

@@ -2,22 +2,20 @@
 
 use std::convert::Infallible;
 
+use awale_env::Game;
 use embedded_graphics::mono_font::MonoTextStyle;
 use embedded_graphics::mono_font::ascii::FONT_7X13_BOLD;
 use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions, Pixel, Point, Size};
 use embedded_graphics::text::{Alignment, Text};
-use numpy::{PyArray1, PyArray3, PyArrayMethods};
-use pyo3::prelude::*;
 
 use super::{Colour, HEIGHT, INK, SEED, Shape, WIDTH, WOOD, shapes};
-use crate::game::Game;
 
-/// uint8 `[height, width, 3]`.
-#[pyfunction]
-pub fn picture<'py>(py: Python<'py>, game: &Game) -> PyResult<Bound<'py, PyArray3<u8>>> {
+pub const SHAPE: [usize; 3] = [HEIGHT, WIDTH, 3];
+
+pub fn pixels(game: &Game) -> Vec<u8> {
     let mut canvas = Canvas(vec![WOOD; WIDTH * HEIGHT]);
-    for shape in shapes(&game.0) {
+    for shape in shapes(game) {
         match shape {
             Shape::Disc { centre, radius, colour } => canvas.disc(centre, radius, colour),
             Shape::Seeds { centres, radius } => {
@@ -31,7 +29,7 @@ pub fn picture<'py>(py: Python<'py>, game: &Game) -> PyResult<Bound<'py, PyArray
             }
         }
     }
-    PyArray1::from_vec(py, canvas.0.into_flattened()).reshape([HEIGHT, WIDTH, 3])
+    canvas.0.into_flattened()
 }
 
 struct Canvas(Vec<Colour>);

@@ -29,20 +29,21 @@ def connect(address: str | None) -> None:
 
 
 def job(function: Callable[..., Any], cpus: int, memory: int) -> Any:
-    """`function` as a task that asks for its memory, or for all that the largest node has.
+    """`function` as a task that asks for its memory, or for the most that a node with its CPUs has.
 
     Under any limit on retries but 0, Ray would run a task that it killed for memory again for ever.
     So the callers retry.
     """
-    largest = max(resources("memory"), default=0)
-    asked = min(memory + _WORKER_BYTES, largest or memory + _WORKER_BYTES)
+    memory += _WORKER_BYTES
+    offered = [node.get("memory", 0) for node in nodes() if node.get("CPU", 0) >= cpus]
+    asked = min(memory, int(max(offered, default=memory)))
     return ray.remote(num_cpus=cpus, memory=asked, max_retries=0)(function)
 
 
-def resources(kind: str) -> list[int]:
-    """How much each node has."""
-    nodes = ray.nodes()  # type: ignore[no-untyped-call]
-    return [int(node["Resources"].get(kind, 0)) for node in nodes if node["Alive"]]
+def nodes() -> list[dict[str, float]]:
+    """The resources of each."""
+    everyone = ray.nodes()  # type: ignore[no-untyped-call]
+    return [node["Resources"] for node in everyone if node["Alive"]]
 
 
 def was_lost(error: BaseException) -> bool:

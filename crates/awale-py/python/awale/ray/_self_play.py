@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from functools import lru_cache, partial
 from itertools import pairwise
-from typing import Any
 
 import ray
 from ray.exceptions import RayError
 
 from awale._native import SelfPlay, __version__, memory_needed
-from awale._training import Progress, Run, StrPath, Training
+from awale._training import Progress, Run, StrPath, train_on
 from awale.ray import _cluster
 
 # A round ends with its slowest part, which more parts shorten. But each costs a call.
@@ -32,22 +31,18 @@ def train(
     On like machines the model is byte for byte that of a local run, so either can resume the
     other. `threads` are this machine's, for the learner and the evaluation.
     """
-    training = Training(config, out, overrides, resume)
     _cluster.connect(address)
-    job = _cluster.job(play, 1, memory_needed(training.config, 1)[1])
-    source = partial(_play_round, job, _cluster.caller_folder(), training.config)
-    return training.run(threads, progress, source)
+    source = partial(_play_round, _cluster.caller_folder())
+    return train_on(source, config, out, overrides, resume, threads, progress)
 
 
-def _play_round(
-    job: Any, folder: str | None, config: str, model: bytes, start: int, end: int
-) -> list[bytes]:
+def _play_round(folder: str | None, config: str, model: bytes, start: int, end: int) -> list[bytes]:
     # Counted afresh, because nodes come and go. A game is the same in any part.
     cpus = int(ray.cluster_resources().get("CPU", 0))
     parts = max(1, min(_PARTS_PER_CPU * cpus, (end - start) // _LEAST_GAMES_PER_PART))
     cuts = [start + (end - start) * part // parts for part in range(parts + 1)]
-    shared = ray.put(model)
-    send = partial(job.remote, __version__, folder, config, shared)
+    job = _cluster.job(play, 1, memory_needed(config, 1)[1])
+    send = partial(job.remote, __version__, folder, config, ray.put(model))
     running = {send(*part): (part, 0) for part in pairwise(cuts)}
     games = {}
     while running:

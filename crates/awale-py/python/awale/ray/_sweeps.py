@@ -4,9 +4,8 @@ import logging
 import operator
 import tempfile
 import time
-import warnings
 from collections import Counter, deque
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,9 @@ import ray
 from ray.exceptions import RayError
 
 from awale import _native
-from awale._sweeps import SweepResult, conclude
+from awale._sweeps import SweepResult, result_of
 from awale._training import StrPath
+from awale._warning import warn
 from awale.ray import _cluster, _folders
 
 _log = logging.getLogger("awale.ray")
@@ -49,24 +49,26 @@ def sweep(
         raise ValueError(f"`wait_seconds` must be 0 or more, not {wait_seconds}")
     if threads is not None and not 1 <= operator.index(threads) <= 1024:
         raise ValueError(f"`threads` must be from 1 to 1024, not {threads}")
-    with closing(_native.Sweep(file, out)) as opened:
-        _cluster.connect(address)
-        failures = _train(opened, cpus_per_run, sync_seconds, wait_seconds)
-        return conclude(opened, failures, threads)
+    _cluster.connect(address)
+    train = partial(_train, cpus=cpus_per_run, seconds=sync_seconds, patience=wait_seconds)
+    return result_of(*_native.run_sweep(file, out, threads, 1, train))
 
 
-def _train(opened: _native.Sweep, cpus: int, seconds: float, patience: float) -> dict[int, str]:
+def _train(
+    runs: list[_native.SweepRun], cpus: int, seconds: float, patience: float
+) -> dict[int, str]:
     """Trains the runs that are not done, and returns why any failed."""
-    runs = [(folder.resolve(), config) for folder, config in opened.runs()]
-    for folder, _ in runs:
+    folders = [run.folder.resolve() for run in runs]
+    for folder in folders:
         _folders.recover(folder)
-    waiting = deque(run for run in range(len(runs)) if not opened.is_done(run))
+    waiting = deque(run for run in range(len(runs)) if not runs[run].is_done())
     losses: Counter[int] = Counter()
     running: dict[Any, tuple[int, _folders.Snapshot]] = {}
-    failures, origin = {}, (_native.__version__, _cluster.caller_folder())
+    failures = {}
+    origin = (_native.__version__, _cluster.caller_folder())
     last_fit = time.monotonic()
     while waiting or running:
-        sizes = _cluster.resources("CPU")
+        sizes = [int(node.get("CPU", 0)) for node in _cluster.nodes()]
         # With no CPU at all, an autoscaler may be about to add some.
         if not 0 < (largest := max(sizes, default=0)) < cpus:
             last_fit = time.monotonic()
@@ -82,9 +84,9 @@ def _train(opened: _native.Sweep, cpus: int, seconds: float, patience: float) ->
         # an autoscaler sees waiting.
         room = sum(size // cpus for size in sizes) + 1
         for _ in range(min(len(waiting), room - len(running))):
-            folder, config = runs[run := waiting.popleft()]
+            config = runs[run := waiting.popleft()].config
             try:
-                snapshot = _folders.pack(folder)
+                snapshot = _folders.pack(folders[run])
             except OSError as error:
                 failures[run] = str(error)
                 continue
@@ -93,9 +95,9 @@ def _train(opened: _native.Sweep, cpus: int, seconds: float, patience: float) ->
             running[task] = run, snapshot
         for task in ray.wait(list(running), timeout=_POLL_SECONDS)[0]:
             run, sent = running.pop(task)
-            folder, _ = runs[run]
+            folder = folders[run]
             try:
-                if _collect(task, folder, sent) and not opened.is_done(run):
+                if _collect(task, folder, sent) and not runs[run].is_done():
                     waiting.appendleft(run)
                 else:
                     _log.info("%s is done", folder)
@@ -116,7 +118,7 @@ def _collect(task: Any, folder: Path, sent: _folders.Snapshot) -> bool:
     if snapshot is not None:
         notes += _folders.update(folder, sent, snapshot)
     for note in notes:
-        warnings.warn(f"{folder}: {note}", stacklevel=4)
+        warn(f"{folder}: {note}")
     return snapshot is not None
 
 

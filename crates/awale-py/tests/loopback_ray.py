@@ -1,4 +1,4 @@
-"""A Ray cluster of several nodes on this machine that talks to no other, to test and measure on."""
+"""A Ray cluster of several nodes on this machine that talks to no other."""
 
 import os
 import tempfile
@@ -42,4 +42,4 @@ def loopback_cluster(workers: int) -> Iterator[Cluster]:
             yield cluster
         finally:
             ray.shutdown()
-            cluster.shutdown()  # type: ignore[no-untyped-call]
+            cluster.shutdown()
