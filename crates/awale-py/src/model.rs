@@ -41,15 +41,17 @@ impl Model {
         Ok(awale_net::Model::from_bytes(data)?.into())
     }
 
-    /// Reads a model file, the newest model of a run, or the model of a named player. Of "builtin"
-    /// that is the shipped model for `rules`. A model for other rules than those draws a warning.
+    /// Reads a model file, the newest model of a run, or "builtin": the shipped model for `rules`.
+    /// A model for other rules than those draws a warning.
     #[staticmethod]
     #[pyo3(signature = (path, rules = None))]
     fn load(py: Python<'_>, path: PathBuf, rules: Option<&str>) -> Result<Self> {
         let rules: Option<Rules> = rules.map(str::parse).transpose()?;
-        let named = || Contender::load(path.to_str().filter(|_| !path.exists())?).ok();
-        let of_name = || named()?.model_for(&rules.unwrap_or_default());
-        let model = load_model(&path).or_else(|error| of_name().ok_or(error))?;
+        let model = if path.as_os_str().eq_ignore_ascii_case("builtin") && !path.exists() {
+            Contender::load("builtin")?.model_for(&rules.unwrap_or_default()).expect("its model")
+        } else {
+            load_model(&path)?
+        };
         warn(py, warning(&path.to_string_lossy(), &model, rules)?)?;
         Ok(model.into())
     }

@@ -133,6 +133,11 @@ def test_a_model_survives_its_file(run, tmp_path):
         Model.load(tmp_path / "agent.html")
 
 
+def test_a_model_is_not_loaded_from_a_player_whose_options_it_would_drop():
+    with pytest.raises(OSError, match="builtin:level=3"):
+        Model.load("builtin:level=3")
+
+
 def test_a_changed_player_keeps_its_seed_and_is_named_for_what_it_is():
     shallow = pickle.loads(pickle.dumps(Player("minimax", depth=2)))
     assert Player(shallow, depth=5).name == "minimax:depth=5"
