@@ -45,7 +45,7 @@ impl Network {
             // A function written in C would never notice Ctrl-C.
             py.check_signals()?;
             let size = self.size_for(left.len());
-            evaluations.extend(self.call(py, rules, size, &left[..size.min(left.len())])?);
+            self.call(py, rules, size, &left[..size.min(left.len())], &mut evaluations)?;
         }
         Ok(evaluations)
     }
@@ -57,19 +57,20 @@ impl Network {
         rules: &Rules,
         size: usize,
         positions: &[Position],
-    ) -> Result<Vec<Evaluation>> {
+        evaluations: &mut Vec<Evaluation>,
+    ) -> Result<()> {
         let legal = Vec::from_iter(positions.iter().map(|&position| rules.legal_moves(position)));
         let boards = padded(positions, size, |position| position.board().map(f32::from));
         let inputs = (matrix(py, boards), matrix(py, padded(&legal, size, mask)));
         let (policies, values): (PyReadonlyArray2<f32>, PyReadonlyArray1<f32>) =
             self.predict.bind(py).call1(inputs)?.extract()?;
         let policies = policies.as_slice().map_err(Raised::value)?.as_chunks().0;
-        let values = values.as_slice().map_err(Raised::value)?;
-        let read_row = |row: usize| {
-            let (policy, value) = (&policies[row], values[row]);
-            read(policy, value, legal[row]).ok_or_else(|| refusal(positions[row], policy, value))
-        };
-        (0..positions.len()).map(read_row).collect()
+        let answers = policies.iter().zip(values.as_slice().map_err(Raised::value)?);
+        for (row, ((policy, &value), &legal)) in answers.zip(&legal).enumerate() {
+            let evaluation = read(policy, value, legal);
+            evaluations.push(evaluation.ok_or_else(|| refusal(positions[row], policy, value))?);
+        }
+        Ok(())
     }
 }
 
