@@ -103,11 +103,9 @@ impl VecEnv {
     ///
     /// If [`Rules::check_start`] refuses any, no game changes.
     pub fn reset_to(&mut self, starts: &[Position]) -> Result<(), Error> {
-        if starts.len() != self.len() {
-            return Err(Error::StartsLength { games: self.len(), positions: starts.len() });
-        }
+        self.check_length("position", starts.len())?;
         for (game, &start) in starts.iter().enumerate() {
-            let in_game = |cause| Error::BadStart { game, cause: Box::new(cause) };
+            let in_game = |cause| Error::BadPosition(format!("game {game} cannot start: {cause}"));
             self.rules.check_start(start).map_err(in_game)?;
         }
         self.restart_all(|_, game| starts[game]);
@@ -148,11 +146,8 @@ impl VecEnv {
         } else {
             // Tasks of equal size, so that a batch just over the limit is still shared.
             let blocks = self.blocks.len().div_ceil(actions.len().div_ceil(GAMES_PER_TASK));
-            let tasks: Vec<_> = self
-                .blocks
-                .chunks_mut(blocks)
-                .map(|task| (task, rows.take(blocks * LANES)))
-                .collect();
+            let shares = self.blocks.chunks_mut(blocks);
+            let tasks: Vec<_> = shares.map(|task| (task, rows.take(blocks * LANES))).collect();
             tasks.into_par_iter().for_each(|(task, rows)| step_blocks(dispatch, rules, task, rows));
         }
         Ok(())
@@ -172,7 +167,7 @@ impl VecEnv {
     /// # Ok::<(), awale_env::Error>(())
     /// ```
     pub fn random_actions(&self, rng: &mut impl Rng, actions: &mut [u8]) -> Result<(), Error> {
-        self.check_length(actions)?;
+        self.check_length("action", actions.len())?;
         self.dispatch.run(
             #[inline(always)]
             || Moves::choose_from_each(&self.legal_moves, rng, actions),
@@ -180,28 +175,26 @@ impl VecEnv {
         Ok(())
     }
 
-    fn check_length(&self, actions: &[u8]) -> Result<(), Error> {
-        if actions.len() != self.len() {
-            return Err(Error::BatchLength { games: self.len(), actions: actions.len() });
+    fn check_length(&self, item: &str, given: usize) -> Result<(), Error> {
+        let games = self.len();
+        if given != games {
+            let problem = format!("expected one {item} for each of the {games} games, got {given}");
+            return Err(Error::BatchLength(problem));
         }
         Ok(())
     }
 
     fn check(&self, actions: &[u8]) -> Result<(), Error> {
-        self.check_length(actions)?;
+        self.check_length("action", actions.len())?;
         // A set's bits 6 and 7 are clear.
-        let allowed = || {
-            actions
-                .iter()
-                .zip(&self.legal_moves)
-                .map(|(&action, legal)| legal.bits() >> action.min(7) & 1)
-        };
+        let is_legal = |(&action, legal): (&u8, &Moves)| legal.bits() >> action.min(7) & 1;
+        let allowed = || actions.iter().zip(&self.legal_moves).map(is_legal);
         // A loop that cannot stop early can be vectorised.
-        if self.dispatch.run(
+        let all = self.dispatch.run(
             #[inline(always)]
             || allowed().fold(1, |all, one| all & one),
-        ) == 1
-        {
+        );
+        if all == 1 {
             return Ok(());
         }
         let game = allowed().position(|one| one == 0).expect("an action was refused");

@@ -3,37 +3,12 @@ use crate::End;
 /// Why rules, a position, a move or an instruction set were refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// A name that is not one of those allowed. Build it with [`crate::spec::unknown`].
-    #[error("unknown {kind} `{name}`: {hint}")]
-    UnknownName {
-        /// What was being named, such as `preset`.
-        kind: String,
-        /// The name as given.
-        name: String,
-        /// The nearest right name, and the others.
-        hint: String,
-    },
-    /// An option whose value is missing, malformed or out of range.
-    #[error("`{key}` must be {expected}, not `{value}`")]
-    BadValue {
-        /// The option.
-        key: String,
-        /// The value as given.
-        value: String,
-        /// What would be accepted.
-        expected: String,
-    },
-    /// An option written without `=`.
-    #[error("option `{0}` has no value: write options as key=value, separated by commas")]
-    MissingValue(String),
-    /// A position that is malformed or that the rules cannot hold.
-    #[error("impossible position `{text}`: {reason}")]
-    BadPosition {
-        /// The position as given.
-        text: String,
-        /// What is wrong with it.
-        reason: String,
-    },
+    /// A name or an option that is unknown, malformed or out of range: see [`crate::spec`].
+    #[error("{0}")]
+    BadSetting(String),
+    /// A position that is malformed, or that the rules cannot hold or start from.
+    #[error("{0}")]
+    BadPosition(String),
     /// A move that the mover cannot play.
     #[error("illegal move `{letter}` at ply {ply}: {reason}; the legal moves are {legal}")]
     IllegalMove {
@@ -56,14 +31,9 @@ pub enum Error {
         /// How the game ended.
         end: End,
     },
-    /// A batch of actions of the wrong length.
-    #[error("expected one action for each of the {games} games, got {actions}")]
-    BatchLength {
-        /// Games in the batch.
-        games: usize,
-        /// Actions given.
-        actions: usize,
-    },
+    /// A batch that was not given one action, or one position, for each game.
+    #[error("{0}")]
+    BatchLength(String),
     /// An illegal action in a batch.
     #[error("action {action} is illegal in game {game}: the legal actions are {legal:?}")]
     IllegalAction {
@@ -73,29 +43,5 @@ pub enum Error {
         action: u8,
         /// The legal actions.
         legal: Vec<usize>,
-    },
-    /// A batch of positions of the wrong length.
-    #[error("expected one position for each of the {games} games, got {positions}")]
-    StartsLength {
-        /// Games in the batch.
-        games: usize,
-        /// Positions given.
-        positions: usize,
-    },
-    /// A position that a game of a batch cannot start from.
-    #[error("game {game} cannot start: {cause}")]
-    BadStart {
-        /// The game's index in the batch.
-        game: usize,
-        /// What is wrong with the position.
-        cause: Box<Error>,
-    },
-    /// An instruction set that this processor lacks.
-    #[error("this processor cannot run {name}; it has {available}")]
-    UnavailableSimd {
-        /// The one asked for.
-        name: &'static str,
-        /// The names of those that it can run.
-        available: String,
     },
 }

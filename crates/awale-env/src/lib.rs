@@ -40,10 +40,10 @@ pub use batch::VecEnv;
 pub use error::Error;
 pub use game::Game;
 pub use lookahead::{Lookahead, Worths};
-pub use moves::{Move, Moves};
+pub use moves::{Move, Moves, Side};
 pub use outcome::{End, Outcome, Status, Winner};
 pub use perft::{MAX_PERFT_DEPTH, perft};
-pub use position::{Position, Side};
+pub use position::Position;
 pub use rules::{Cycle, GrandSlam, OverLimit, Rules};
 pub use simd::{Dispatch, Simd};
 

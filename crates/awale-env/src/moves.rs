@@ -1,15 +1,43 @@
-use std::fmt;
+//! The two sides, a move, and a set of moves.
 
 use rand::Rng;
 
-use crate::{ROW, Side};
+use crate::ROW;
+
+/// A player. South moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// Owns pits `A` to `F`.
+    South,
+    /// Owns pits `a` to `f`.
+    North,
+}
+
+impl Side {
+    /// The other player.
+    #[inline]
+    pub fn opponent(self) -> Self {
+        if self == Self::South { Self::North } else { Self::South }
+    }
+
+    /// `south` or `north`.
+    pub fn name(self) -> &'static str {
+        if self == Self::South { "south" } else { "north" }
+    }
+
+    /// The letters of a line of play in which this side moves first, as in `FfBe`.
+    pub fn letters(self, line: &[Move]) -> String {
+        let movers = [self, self.opponent()].into_iter().cycle();
+        line.iter().zip(movers).map(|(pit, mover)| pit.letter(mover)).collect()
+    }
+}
 
 /// A move: one of the mover's pits, numbered 0 to 5 in sowing order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(Pit);
 
 /// An enum, so that the compiler knows the range, and indexes by it with no check.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Pit {
     A,
     B,
@@ -56,12 +84,6 @@ impl Move {
             'a'..='f' => Some((Self::at(letter as u8 - b'a'), Side::North)),
             _ => None,
         }
-    }
-}
-
-impl fmt::Debug for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Move").field(&self.index()).finish()
     }
 }
 
@@ -154,8 +176,8 @@ impl Moves {
                 (*pit, fraction) = (list[((scaled >> 64) as usize + 1) % 8], scaled as u64);
             }
         };
-        let ((sets, last_sets), (pits, last_pits)) =
-            (sets.as_chunks::<8>(), pits.as_chunks_mut::<8>());
+        let (sets, last_sets) = sets.as_chunks::<8>();
+        let (pits, last_pits) = pits.as_chunks_mut::<8>();
         for (sets, pits) in sets.iter().zip(pits) {
             choose(sets, pits);
         }

@@ -29,22 +29,14 @@ impl Position {
 
     /// The board as lines of text, with North at the top.
     pub fn diagram(self) -> String {
-        let cells = |cells: &mut dyn Iterator<Item = String>, between: &str| -> String {
-            cells.map(|cell| format!("{between}{cell:>3} ")).collect()
-        };
-        let letters = |letters: &str| cells(&mut letters.chars().map(String::from), " ");
-        let row = |side: Side, name: &str| {
-            let mut pits = self.row(side);
-            if side == Side::North {
-                pits.reverse();
-            }
-            let pits = cells(&mut pits.iter().map(u8::to_string), "|");
-            format!("{pits}|  {name} {:>2}", self.store(side))
-        };
-        let rule = format!("{}+", "+----".repeat(ROW));
-        let (north, south) = (row(Side::North, "North"), row(Side::South, "South"));
-        let lines = [&letters("fedcba"), &rule, &north, &rule, &south, &rule, &letters("ABCDEF")];
-        lines.map(|line| line.trim_end()).join("\n")
+        const RULE: &str = "+----+----+----+----+----+----+";
+        let [mut north, south] =
+            [Side::North, Side::South].map(|side| self.row(side).map(|pit| format!("|{pit:>3} ")));
+        north.reverse();
+        let north = format!("{}|  North {:>2}", north.concat(), self.store(Side::North));
+        let south = format!("{}|  South {:>2}", south.concat(), self.store(Side::South));
+        let [above, below] = ["   f    e    d    c    b    a", "   A    B    C    D    E    F"];
+        [above, RULE, &north, RULE, &south, RULE, below].join("\n")
     }
 }
 
@@ -73,7 +65,7 @@ impl Rules {
 }
 
 fn bad_position(text: &str, reason: String) -> Error {
-    Error::BadPosition { text: spec::excerpt(text), reason }
+    Error::BadPosition(format!("impossible position `{}`: {reason}", spec::excerpt(text)))
 }
 
 /// South's pits, North's, South's store and North's; and the mover.
@@ -144,7 +136,8 @@ fn play_strategy(text: &str) -> Result<Parts, String> {
     };
     let is_number = number.len() <= 1 && number.iter().all(|n| n.parse::<u32>().is_ok());
     let (north, south) = rows.split_once('/').filter(|_| is_number).ok_or_else(malformed)?;
-    let (mut board, stores) = ([0; BOARD_LEN], [seeds(south_store)?, seeds(north_store)?]);
+    let stores = [seeds(south_store)?, seeds(north_store)?];
+    let mut board = [0; BOARD_LEN];
     let pits = row(south)?.into_iter().chain(row(north)?.into_iter().rev());
     board.iter_mut().zip(pits.chain(stores)).for_each(|(place, count)| *place = count);
     // A finished game keeps on its board the seeds that its stores have already counted.

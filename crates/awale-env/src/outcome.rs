@@ -1,12 +1,12 @@
 //! How a game ends, and for whom.
 
-use std::fmt;
 use std::ops::Neg;
 
 use crate::{Moves, Side};
 
 /// Why a game is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", self.name())]
 pub enum End {
     /// A store holds more than half of the seeds.
     Majority,
@@ -24,12 +24,6 @@ impl End {
             Self::NoMoves => "no_moves",
             Self::Cycle => "cycle",
         }
-    }
-}
-
-impl fmt::Display for End {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

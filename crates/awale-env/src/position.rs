@@ -1,36 +1,6 @@
 //! A position in two machine words.
 
-use std::fmt;
-
-use crate::{BOARD_LEN, MAX_SEEDS, Move, Outcome, ROW};
-
-/// A player. South moves first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    /// Owns pits `A` to `F`.
-    South,
-    /// Owns pits `a` to `f`.
-    North,
-}
-
-impl Side {
-    /// The other player.
-    #[inline]
-    pub fn opponent(self) -> Self {
-        if self == Self::South { Self::North } else { Self::South }
-    }
-
-    /// `south` or `north`.
-    pub fn name(self) -> &'static str {
-        if self == Self::South { "south" } else { "north" }
-    }
-
-    /// The letters of a line of play in which this side moves first, as in `FfBe`.
-    pub fn letters(self, line: &[Move]) -> String {
-        let movers = [self, self.opponent()].into_iter().cycle();
-        line.iter().zip(movers).map(|(pit, mover)| pit.letter(mover)).collect()
-    }
-}
+use crate::{BOARD_LEN, MAX_SEEDS, Outcome, ROW, Side};
 
 /// The bytes of a row that are pits.
 pub(crate) const PITS: u64 = 0x0000_FFFF_FFFF_FFFF;
@@ -45,7 +15,8 @@ const NORTH: u64 = 1 << 56;
 ///
 /// A position knows neither its rules nor its past: see [`Rules`](crate::Rules) and
 /// [`Game`](crate::Game).
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, derive_more::Debug, PartialEq, Eq, Hash)]
+#[debug("Position({self})")]
 pub struct Position {
     // A row is six pits, a store and its owner, a byte each, so that passing the turn is a swap.
     // The counts total at most `MAX_SEEDS`: no byte overflows or has its top bit set.
@@ -144,10 +115,4 @@ impl Position {
 #[inline]
 pub(crate) fn seeds_in(row: u64) -> u64 {
     row.wrapping_mul(ONES) >> 40 & 0xFF
-}
-
-impl fmt::Debug for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Position({self})")
-    }
 }

@@ -116,20 +116,14 @@ impl Rules {
     pub fn options(&self) -> Vec<(&'static str, String)> {
         let values = [
             self.max_capture_pits.to_string(),
-            name_of(self.over_limit(), &OVER_LIMITS),
-            name_of(self.grand_slam, &GRAND_SLAMS),
+            spec::name_of(self.over_limit(), &OVER_LIMITS).to_owned(),
+            spec::name_of(self.grand_slam, &GRAND_SLAMS).to_owned(),
             self.avoid_grand_slam.to_string(),
-            name_of(self.cycle, &CYCLES),
+            spec::name_of(self.cycle, &CYCLES).to_owned(),
             self.stop_at_majority.to_string(),
             self.seeds_per_pit.to_string(),
         ];
         Self::OPTIONS.iter().copied().zip(values).collect()
-    }
-
-    /// The options in which these rules differ from `other`, with their values here.
-    fn changes_from(&self, other: &Self) -> Vec<(&'static str, String)> {
-        let pairs = self.options().into_iter().zip(other.options());
-        pairs.filter(|(ours, theirs)| ours != theirs).map(|(ours, _)| ours).collect()
     }
 
     /// The preset that these rules were made from, with its name, unless they now equal another.
@@ -187,6 +181,7 @@ impl Rules {
         12 * self.seeds_per_pit
     }
 
+    /// Sweeps store keys that are hashed from this, so its form must stay.
     fn identity(&self) -> impl Hash + PartialEq {
         let captures = (self.max_capture_pits, self.over_limit(), self.grand_slam);
         (captures, self.avoid_grand_slam, self.cycle, self.stop_at_majority, self.seeds_per_pit)
@@ -199,11 +194,6 @@ fn capture_limit(key: &str, value: &str) -> Result<u8, Error> {
         Err(error) if *error.kind() == IntErrorKind::PosOverflow => Ok(ROW as u8),
         _ => Err(spec::bad_value(key, value, "a whole number from 1 up")),
     }
-}
-
-fn name_of<T: PartialEq>(value: T, names: &[(&str, T)]) -> String {
-    let named = names.iter().find(|(_, named)| *named == value);
-    named.expect("every value has a name").0.to_owned()
 }
 
 impl Default for Rules {
@@ -243,7 +233,9 @@ impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, preset) = self.preset();
         f.write_str(name)?;
-        for (index, (key, value)) in self.changes_from(&preset).into_iter().enumerate() {
+        let usual = preset.options();
+        let changes = self.options().into_iter().filter(|option| !usual.contains(option));
+        for (index, (key, value)) in changes.enumerate() {
             write!(f, "{}{key}={value}", if index == 0 { ':' } else { ',' })?;
         }
         Ok(())

@@ -26,24 +26,23 @@ pub enum Simd {
 
 impl Simd {
     /// From the fastest to the slowest.
-    const ALL: [Self; 6] =
-        [Self::Avx512Vnni, Self::AvxVnni, Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+    const NAMED: [(&str, Self); 6] = [
+        ("avx512vnni", Self::Avx512Vnni),
+        ("avxvnni", Self::AvxVnni),
+        ("avx512", Self::Avx512),
+        ("avx2", Self::Avx2),
+        ("neon", Self::Neon),
+        ("portable", Self::Portable),
+    ];
 
     /// `avx512vnni`, `avxvnni`, `avx512`, `avx2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Avx512Vnni => "avx512vnni",
-            Self::AvxVnni => "avxvnni",
-            Self::Avx512 => "avx512",
-            Self::Avx2 => "avx2",
-            Self::Neon => "neon",
-            Self::Portable => "portable",
-        }
+        spec::name_of(self, &Self::NAMED)
     }
 
     /// Those that this processor can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(|simd| simd.is_available())
+        Self::NAMED.into_iter().map(|(_, simd)| simd).filter(|simd| simd.is_available())
     }
 
     /// The one that `AWALE_SIMD` names if it is set, or else the fastest available.
@@ -52,7 +51,8 @@ impl Simd {
             return Ok(Self::fastest());
         };
         let kind = format!("value of {VARIABLE}");
-        spec::choice(&kind, &name.to_string_lossy(), &Self::ALL.map(|s| (s.name(), s)))?.require()
+        Dispatch::new(spec::choice(&kind, &name.to_string_lossy(), &Self::NAMED)?)
+            .map(Dispatch::simd)
     }
 
     /// The one that is used unless another is asked for: a bad `AWALE_SIMD` is ignored.
@@ -65,15 +65,6 @@ impl Simd {
         Self::available().next().unwrap_or(Self::Portable)
     }
 
-    /// This instruction set, if this processor can run it.
-    fn require(self) -> Result<Self, Error> {
-        self.is_available().then_some(self).ok_or_else(|| {
-            let available = Self::available().map(Self::name).collect::<Vec<_>>().join(", ");
-            Error::UnavailableSimd { name: self.name(), available }
-        })
-    }
-
-    /// Whether this processor can run it.
     fn is_available(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
@@ -112,7 +103,11 @@ pub struct Dispatch(Simd);
 impl Dispatch {
     /// `simd`, if this processor can run it.
     pub fn new(simd: Simd) -> Result<Self, Error> {
-        simd.require().map(Self)
+        simd.is_available().then_some(Self(simd)).ok_or_else(|| {
+            let available = Simd::available().map(Simd::name).collect::<Vec<_>>().join(", ");
+            let name = simd.name();
+            Error::BadSetting(format!("this processor cannot run {name}; it has {available}"))
+        })
     }
 
     /// The one of [`Simd::in_use`].

@@ -20,7 +20,10 @@ pub fn options(text: &str) -> Result<Vec<(&str, &str)>, Error> {
     .filter(|option| !option.is_empty())
     .map(|option| match option.split_once('=') {
         Some((key, value)) => Ok((key.trim(), value.trim())),
-        None => Err(Error::MissingValue(excerpt(option))),
+        None => Err(Error::BadSetting(format!(
+            "option `{}` has no value: write options as key=value, separated by commas",
+            excerpt(option)
+        ))),
     })
     .collect()
 }
@@ -39,18 +42,19 @@ where
 
 /// Finds `name` among `choices`, whatever its letter case.
 pub fn choice<T: Copy>(kind: &str, name: &str, choices: &[(&str, T)]) -> Result<T, Error> {
-    match choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-        Some(&(_, chosen)) => Ok(chosen),
-        None => {
-            let known: Vec<&str> = choices.iter().map(|&(known, _)| known).collect();
-            Err(unknown(kind, name, &known))
-        }
-    }
+    let found = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let names = || Vec::from_iter(choices.iter().map(|&(known, _)| known));
+    found.map(|&(_, chosen)| chosen).ok_or_else(|| unknown(kind, name, &names()))
+}
+
+/// The other way round.
+pub(crate) fn name_of<T: PartialEq>(chosen: T, choices: &[(&'static str, T)]) -> &'static str {
+    choices.iter().find(|(_, value)| *value == chosen).expect("every choice has a name").0
 }
 
 /// The error for a value that is not what `key` takes.
 pub fn bad_value(key: &str, value: &str, expected: impl Into<String>) -> Error {
-    Error::BadValue { key: key.to_owned(), value: excerpt(value), expected: expected.into() }
+    Error::BadSetting(format!("`{key}` must be {}, not `{}`", expected.into(), excerpt(value)))
 }
 
 /// The error for a name that is not in `known`, which suggests the nearest one.
@@ -61,7 +65,7 @@ pub fn unknown(kind: &str, name: &str, known: &[&str]) -> Error {
         (Some(near), _) => format!("did you mean `{near}`? The choices are {}", known.join(", ")),
         (None, _) => format!("the choices are {}", known.join(", ")),
     };
-    Error::UnknownName { kind: kind.to_owned(), name, hint }
+    Error::BadSetting(format!("unknown {kind} `{name}`: {hint}"))
 }
 
 /// The name in `known` that `name` most resembles, if it resembles any.

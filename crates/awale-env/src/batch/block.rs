@@ -127,8 +127,8 @@ impl Block {
     #[inline(always)]
     fn judge(&mut self, rules: &Rules, lane: usize, rows: &mut Rows) {
         let position = self.position(lane);
-        rows.legal_moves[lane] = match rules.status(position, || self.past.repeats(lane, position))
-        {
+        let status = rules.status(position, || self.past.repeats(lane, position));
+        rows.legal_moves[lane] = match status {
             Status::Playing(moves) => moves,
             Status::Over(end) => {
                 let (last, start) = (rules.settle(position, end), self.next_start(rules, lane));

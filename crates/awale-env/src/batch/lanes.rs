@@ -1,12 +1,12 @@
 //! A value, or a bit, for each game of a block.
 
-use std::ops::{BitOr, Deref, DerefMut};
+use derive_more::{BitOr, Deref, DerefMut};
 
 /// Games in a block: one for each bit of a [`LaneSet`].
 pub(super) const LANES: usize = 64;
 
 /// A value for each game of a block, aligned so that no vector straddles two cache lines.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deref, DerefMut)]
 #[repr(align(64))]
 pub(super) struct Lanes<T>([T; LANES]);
 
@@ -17,24 +17,8 @@ impl<T: Copy> Lanes<T> {
     }
 }
 
-impl<T> Deref for Lanes<T> {
-    type Target = [T; LANES];
-
-    #[inline(always)]
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
-impl<T> DerefMut for Lanes<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
-    }
-}
-
 /// Some of the games of a block.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, BitOr)]
 pub(super) struct LaneSet(u64);
 
 impl LaneSet {
@@ -51,15 +35,6 @@ impl LaneSet {
             bits |= u64::from(test(lane)) << lane;
         }
         Self(bits)
-    }
-}
-
-impl BitOr for LaneSet {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
     }
 }
 

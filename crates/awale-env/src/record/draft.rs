@@ -18,10 +18,18 @@ impl Draft {
         Self { record, fault: None, moves: 0, figures_agree: true }
     }
 
-    pub fn play(&mut self, letter: char) -> Result<(), Problem> {
+    /// Plays a move, and checks the seeds that it is said to sow.
+    pub fn play(&mut self, letter: char, stated: Option<u64>) -> Result<(), Problem> {
         self.moves += 1;
-        if self.fault.is_none() && self.record.game.end().is_none() {
-            self.record.game.play_letter(letter)?;
+        let game = &mut self.record.game;
+        if self.fault.is_some() || game.end().is_some() {
+            return Ok(());
+        }
+        let row = game.position().row(game.mover());
+        game.play_letter(letter)?;
+        let sown = row[game.moves()[self.moves - 1].index()];
+        if let Some(stated) = stated.filter(|&stated| stated != sown.into()) {
+            self.disagree(&format!("{stated} seeds, and sows {sown}"));
         }
         Ok(())
     }
@@ -39,34 +47,17 @@ impl Draft {
         if self.moves == 0 {
             return Err(Problem::StrayFigures(format!("+{stated}")));
         }
-        if let Some(index) = self.move_to_check() {
-            let [taken, swept] = gains(&self.record.game, index).map(u64::from);
-            self.check(
-                stated == taken || stated == swept,
-                &format!("+{stated}, and takes {swept}"),
-            );
+        if self.moves == self.record.game.moves().len() {
+            let [taken, swept] = gains(&self.record.game, self.moves - 1).map(u64::from);
+            if stated != taken && stated != swept {
+                self.disagree(&format!("+{stated}, and takes {swept}"));
+            }
         }
         Ok(())
     }
 
-    /// Checks the seeds that the last move is said to sow.
-    pub fn check_sowing(&mut self, stated: u64) {
-        if let Some(index) = self.move_to_check() {
-            let (before, pit) =
-                (self.record.game.positions()[index], self.record.game.moves()[index]);
-            let sown = before.row(before.mover())[pit.index()];
-            self.check(stated == sown.into(), &format!("{stated} seeds, and sows {sown}"));
-        }
-    }
-
-    fn move_to_check(&self) -> Option<usize> {
-        let was_played = self.moves == self.record.game.moves().len();
-        self.moves.checked_sub(1).filter(|_| was_played && self.figures_agree)
-    }
-
-    fn check(&mut self, agrees: bool, figures: &str) {
-        if !agrees {
-            self.figures_agree = false;
+    fn disagree(&mut self, figures: &str) {
+        if std::mem::take(&mut self.figures_agree) {
             let rules = self.record.game.rules();
             self.warn(format!("ply {} says {figures} under `{rules}`", self.moves));
         }
@@ -93,8 +84,8 @@ impl Draft {
             let (plies, moves) = (game.moves().len(), if surplus == 1 { "move" } else { "moves" });
             self.warn(format!("ignored {surplus} {moves} after the end ({end}) at ply {plies}"));
         }
-        if let (Some(stores), Some(stated)) =
-            (self.record.final_stores(), self.record.stated_result())
+        if let Some(stores) = self.record.final_stores()
+            && let Some(stated) = self.record.stated_result()
             && !stated.agrees_with(stores)
         {
             self.warn(format!("its result says {stated}, and its moves give {stores}"));

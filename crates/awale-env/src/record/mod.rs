@@ -51,8 +51,7 @@ pub struct Record {
 impl Record {
     /// The record of a game, with no tags yet.
     pub fn new(game: Game) -> Self {
-        let (tags, notes, warnings) = Default::default();
-        Self { game, tags, notes, earlier_plies: 0, warnings }
+        Self { game, tags: vec![], notes: BTreeMap::new(), earlier_plies: 0, warnings: vec![] }
     }
 
     /// The game.

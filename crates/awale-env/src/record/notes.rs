@@ -28,7 +28,9 @@ impl Notes {
             Note::Mark(mark) => self.marks.push(mark.to_owned()),
             Note::SideLine(line) => self.side_lines.push(line.to_owned()),
             Note::Comment(text) => {
-                let (before, rest) = text.split_once(FINDING).unwrap_or((text, "]"));
+                // The writer may have ended a line at any space, that of `FINDING` too.
+                let text = text.replace(char::is_whitespace, " ");
+                let (before, rest) = text.split_once(FINDING).unwrap_or((&text, "]"));
                 let (finding, after) = rest.split_once(']').unwrap_or((rest, ""));
                 self.finding += finding;
                 self.comment.extend([" ", &format!("{before} {after}").replace('}', ")")]);

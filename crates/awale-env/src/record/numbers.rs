@@ -55,33 +55,23 @@ pub fn pits(
     let mut cells =
         list.trim_end_matches(|c: char| !c.is_ascii_digit()).split_terminator([',', ';']);
     let is_whole = cells.all(|cell| cell.contains(|c: char| c.is_ascii_digit()));
-    let numbers = || words(list).map(|word| word.parse().unwrap_or(usize::MAX));
-    let largest = numbers().max().unwrap_or(0);
+    let numbers = Vec::from_iter(words(list).map(|word| word.parse().unwrap_or(usize::MAX)));
+    let largest = numbers.iter().copied().max().unwrap_or(0);
     // Such a list goes from row to row, so a slip such as `1 2 7` is not taken for one.
-    let alternates = numbers().zip(numbers().skip(1)).all(|(a, b)| (a < ROW) != (b < ROW));
+    let alternates = numbers.array_windows().all(|&[a, b]| (a < ROW) != (b < ROW));
     let is_of_board = !in_brackets && (ROW..2 * ROW).contains(&largest) && alternates;
-    let from_zero =
-        in_brackets || numbers().any(|number| number == 0) || is_of_board && largest > ROW;
-    let shown = if from_zero {
-        Some(Numbering::FromZero)
-    } else {
-        (largest >= ROW).then_some(Numbering::FromOne)
+    let known = match given {
+        _ if in_brackets => Some(Numbering::FromZero),
+        Some(_) => given,
+        None if numbers.contains(&0) || is_of_board && largest > ROW => Some(Numbering::FromZero),
+        None => (largest >= ROW).then_some(Numbering::FromOne),
     };
-    let read = |numbering: Numbering| {
-        let pit = |number: usize| match numbering {
-            Numbering::FromZero if is_of_board => {
-                Some((Move::new(number % ROW)?, Some([Side::South, Side::North][number / ROW])))
-            }
-            _ => Some((Move::new(number.checked_sub(numbering as usize)?)?, None)),
-        };
-        let pits = numbers().map(pit).collect::<Option<Vec<Pit>>>().filter(|_| is_whole);
-        Ok((
-            pits.ok_or_else(|| Problem::NotPits { list: excerpt(), first: numbering as u8 })?,
-            numbering,
-        ))
+    let first = known.unwrap_or(Numbering::FromZero) as u8;
+    let pit = |&number: &usize| match first == 0 && is_of_board {
+        true => Some((Move::new(number % ROW)?, Some([Side::South, Side::North][number / ROW]))),
+        false => Some((Move::new(number.checked_sub(first.into())?)?, None)),
     };
-    match given.filter(|_| !in_brackets).or(shown) {
-        Some(numbering) => read(numbering),
-        None => read(Numbering::FromZero).and_then(|_| Err(Problem::AmbiguousNumbers(excerpt()))),
-    }
+    let pits = numbers.iter().map(pit).collect::<Option<Vec<Pit>>>().filter(|_| is_whole);
+    let pits = pits.ok_or_else(|| Problem::NotPits { list: excerpt(), first })?;
+    Ok((pits, known.ok_or_else(|| Problem::AmbiguousNumbers(excerpt()))?))
 }

@@ -32,17 +32,15 @@ impl<'a> Reader<'a> {
     /// Reads under `rules` if they are given, else under each game's `Variant`, else under `abapa`
     /// in the notation of a program that plays nothing else, else under the default.
     pub fn new(text: &'a str, rules: Option<Rules>) -> Self {
-        let (tokens, (default_rules, numbering, preface)) =
-            (Tokens::new(text, 1).peekable(), Default::default());
         Self {
-            tokens,
+            tokens: Tokens::new(text, 1).peekable(),
             rules,
-            default_rules,
-            numbering,
+            default_rules: Rules::default(),
+            numbering: None,
             games: 0,
             line: 1,
             is_orderly: false,
-            preface,
+            preface: Notes::default(),
         }
     }
 
@@ -66,7 +64,8 @@ impl<'a> Reader<'a> {
     pub fn continued<'b>(&mut self, text: &'b str) -> Reader<'b> {
         let line = self.tokens.peek().map_or(self.line, |next| next.line);
         let Self { rules, default_rules, numbering, games, is_orderly, .. } = *self;
-        let (tokens, preface) = (Tokens::new(text, line).peekable(), self.preface.clone());
+        let tokens = Tokens::new(text, line).peekable();
+        let preface = self.preface.clone();
         Reader { tokens, rules, default_rules, numbering, games, line, is_orderly, preface }
     }
 
@@ -76,17 +75,23 @@ impl<'a> Reader<'a> {
         Some(placed.token)
     }
 
+    fn read_preface(&mut self) {
+        while let Some(Token::Note(note)) = self.take_if(|next| next.is_note()) {
+            self.preface.add(note);
+        }
+    }
+
     /// Notes the first problem of a game. Reading goes on, to find where the next game starts.
-    fn check(&self, draft: &mut Draft, result: Result<(), Problem>) {
-        draft.fault = draft.fault.take().or(result.err().map(|problem| (self.line, problem)));
+    fn fail(&self, draft: &mut Draft, problem: Problem) {
+        draft.fault.get_or_insert((self.line, problem));
     }
 
     fn read_game(&mut self) -> Result<Record, (usize, Problem)> {
         let mut draft = Draft::new(Record::new(Game::new(Rules::default())));
         draft.record.notes.insert(0, std::mem::take(&mut self.preface));
         self.read_tags(&mut draft);
-        let (fen, is_foreign) = match self.take_if(|next| matches!(next.token, Token::Position(..)))
-        {
+        let position = self.take_if(|next| matches!(next.token, Token::Position(..)));
+        let (fen, is_foreign) = match position {
             Some(Token::Position(fen, is_foreign)) => (Some(fen), is_foreign),
             _ => (None, false),
         };
@@ -95,8 +100,9 @@ impl<'a> Reader<'a> {
         };
         let list = self.take_if(is_list);
         let begun = fen.is_some() || list.is_some();
-        let started = self.start(&mut draft, fen, is_foreign, list);
-        self.check(&mut draft, started);
+        if let Err(problem) = self.start(&mut draft, fen, is_foreign, list) {
+            self.fail(&mut draft, problem);
+        }
         let has_result = self.read_moves(&mut draft, begun);
         self.close(&mut draft, has_result);
 
@@ -137,10 +143,10 @@ impl<'a> Reader<'a> {
             Some(fen) => Game::from_fen(rules, fen)?,
             None => Game::new(rules),
         };
-        let mut pits = list.into_iter().flat_map(|(pits, _)| pits);
-        pits.try_for_each(|(pit, side)| {
-            draft.play(pit.letter(side.unwrap_or(draft.record.game.mover())))
-        })
+        for (pit, side) in list.into_iter().flat_map(|(pits, _)| pits) {
+            draft.play(pit.letter(side.unwrap_or(draft.record.game.mover())), None)?;
+        }
+        Ok(())
     }
 
     /// Whether the text is at its end, in a game that would have gone on if it were like the last.
@@ -160,9 +166,9 @@ impl<'a> Reader<'a> {
             };
             match self.take_if(belongs) {
                 Some(Token::Note(note)) => draft.note(note),
-                Some(Token::Bad(problem)) => self.check(draft, Err(problem)),
+                Some(Token::Bad(problem)) => self.fail(draft, problem),
                 Some(_) if draft.record.tags.len() == MAX_TAGS => {
-                    self.check(draft, Err(Problem::TooManyTags))
+                    self.fail(draft, Problem::TooManyTags)
                 }
                 Some(Token::Tag(name, value)) => draft.record.tags.push((name.to_owned(), value)),
                 _ => break,
@@ -192,8 +198,11 @@ impl<'a> Reader<'a> {
 
     /// Gives whether the moves end in a result.
     fn read_moves(&mut self, draft: &mut Draft, mut begun: bool) -> bool {
-        let (tagged, mut numbered) = (!draft.record.tags.is_empty(), false);
-        let (mut breaks_before_note, mut idle_number) = (0, None);
+        let tagged = !draft.record.tags.is_empty();
+        let mut numbered = false;
+        let mut breaks_before_note = 0;
+        // The last move number, until a move follows it.
+        let mut idle_number = None;
         loop {
             // A comment that opens a line does not join that line to the one before.
             let breaks = self.tokens.peek().map_or(0, |next| next.breaks);
@@ -217,9 +226,7 @@ impl<'a> Reader<'a> {
             let checked = match self.take_if(belongs) {
                 Some(Token::Move(letter, sown)) => {
                     idle_number = None;
-                    draft
-                        .play(letter)
-                        .map(|()| sown.into_iter().for_each(|seeds| draft.check_sowing(seeds)))
+                    draft.play(letter, sown)
                 }
                 Some(Token::Capture(seeds)) => draft.check_capture(seeds),
                 Some(Token::Number(number, is_second_half)) => {
@@ -252,27 +259,23 @@ impl<'a> Reader<'a> {
                 Some(Token::Bad(problem) | Token::Cut(problem)) => Err(problem),
                 Some(Token::Pits(list, _)) => Err(Problem::StrayFigures(spec::excerpt(list))),
                 Some(Token::Tag(..) | Token::Position(..)) | None => {
-                    let idle = idle_number.filter(|_| !tagged && draft.moves == 0);
-                    self.check(
-                        draft,
-                        idle.map_or(Ok(()), |idle| Err(Problem::NumberWithoutMove(idle))),
-                    );
+                    if let Some(idle) = idle_number.filter(|_| !tagged && draft.moves == 0) {
+                        self.fail(draft, Problem::NumberWithoutMove(idle));
+                    }
                     return false;
                 }
             };
-            self.check(draft, checked);
+            checked.unwrap_or_else(|problem| self.fail(draft, problem));
             begun = true;
         }
     }
 
     fn close(&mut self, draft: &mut Draft, has_result: bool) {
-        let is_note = |next: &Placed| matches!(next.token, Token::Note(_));
-        while let Some(Token::Note(note)) = self.take_if(|next| next.breaks == 0 && is_note(next)) {
+        while let Some(Token::Note(note)) = self.take_if(|next| next.breaks == 0 && next.is_note())
+        {
             draft.note(note);
         }
-        while let Some(Token::Note(note)) = self.take_if(is_note) {
-            self.preface.add(note);
-        }
+        self.read_preface();
         let is_last = self.tokens.peek().is_none();
         if is_last {
             draft.record.notes_after(draft.moves).append(std::mem::take(&mut self.preface));
@@ -281,7 +284,7 @@ impl<'a> Reader<'a> {
             let was_played_out = matches!(draft.record.stated_result(), Some(Stated::Seeds(_)));
             let ends_inside = self.ends_inside(&draft.record);
             if ends_inside && (was_played_out || draft.moves == 0) {
-                self.check(draft, Err(Problem::CutOff));
+                self.fail(draft, Problem::CutOff);
             } else if ends_inside || was_played_out {
                 draft.warn("no result follows its moves, so the text may be cut off".to_owned());
             }
@@ -294,11 +297,7 @@ impl Iterator for Reader<'_> {
     type Item = Result<Record, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while let Some(Token::Note(note)) =
-            self.take_if(|next| matches!(next.token, Token::Note(_)))
-        {
-            self.preface.add(note);
-        }
+        self.read_preface();
         self.line = self.tokens.peek()?.line;
         self.games += 1;
         Some(self.read_game().map_err(|(line, problem)| Error { game: self.games, line, problem }))

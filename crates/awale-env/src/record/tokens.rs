@@ -5,7 +5,10 @@ use super::tags::{self, QUOTES};
 use super::{Note, Problem, is_pit, numbers};
 use crate::{Move, ROW, Side, spec};
 
-#[derive(Clone, Debug, PartialEq)]
+const DOTS: [char; 2] = ['.', '\u{2026}'];
+/// Punctuation that says nothing, and the invisible marks that editors leave.
+const IDLE: &str = ",;.\u{2026}\u{FEFF}\u{200B}\u{1A}";
+
 pub enum Token<'a> {
     Tag(&'a str, String),
     Note(Note<'a>),
@@ -28,7 +31,6 @@ pub enum Token<'a> {
 }
 
 /// A token and its place.
-#[derive(Clone, Debug)]
 pub struct Placed<'a> {
     pub token: Token<'a>,
     pub line: usize,
@@ -36,6 +38,12 @@ pub struct Placed<'a> {
     pub breaks: usize,
     /// The bytes from its start to the end of the text.
     pub left: usize,
+}
+
+impl Placed<'_> {
+    pub fn is_note(&self) -> bool {
+        matches!(self.token, Token::Note(_))
+    }
 }
 
 pub struct Tokens<'a> {
@@ -84,54 +92,48 @@ impl<'a> Tokens<'a> {
         self.take(self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len()))
     }
 
+    fn take_line(&mut self) -> &'a str {
+        self.take_while(|c| c != '\n' && c != '\r')
+    }
+
     /// Takes one token, or else something to pass over.
     fn token(&mut self, first: char) -> Option<Token<'a>> {
-        match first {
-            '[' => return Some(self.bracketed()),
-            '{' => return Some(self.comment()),
-            '(' => return Some(self.variation()),
-            '!' | '?' => {
-                return Some(Token::Note(Note::Mark(self.take_while(|c| "!?".contains(c)))));
-            }
+        Some(match first {
+            '[' => self.bracketed(),
+            '{' => self.comment(),
+            '(' => self.variation(),
+            '!' | '?' => Token::Note(Note::Mark(self.take_while(|c| "!?".contains(c)))),
             '*' => {
                 self.take(1);
-                return Some(Token::Result(None));
+                Token::Result(None)
             }
-            '0'..='9' | '\u{BD}' => return Some(self.numeric()),
+            '0'..='9' | '\u{BD}' => self.numeric(),
             '+' | '$' | '\u{D7}' | 'x' if first != 'x' || !self.spaced => {
                 let start = self.rest;
                 self.take(first.len_utf8());
                 let digits = self.take_while(|c| c.is_ascii_digit());
                 match digits.parse() {
-                    Ok(_) if first == '$' => {
-                        return Some(Token::Note(Note::Mark(&start[..=digits.len()])));
-                    }
-                    Ok(seeds) => return Some(Token::Capture(seeds)),
+                    Ok(_) if first == '$' => Token::Note(Note::Mark(&start[..=digits.len()])),
+                    Ok(seeds) => Token::Capture(seeds),
                     // PGN marks a capture with a bare `+`.
-                    Err(_) if first == '+' && digits.is_empty() && !self.rest.is_empty() => {}
-                    Err(_) => return Some(self.bad(Problem::NotAMove(word_at(start)))),
+                    _ if first == '+' && digits.is_empty() && !self.rest.is_empty() => return None,
+                    _ => self.bad(Problem::NotAMove(spec::excerpt(first_word(start)))),
                 }
             }
-            '\0' => return Some(self.bad(Problem::NotText)),
-            '#' | '%' | ';' if self.spaced => {
-                let remark = self.take_while(|c| c != '\n' && c != '\r');
-                return Some(Token::Note(Note::Comment(&remark[1..])));
-            }
+            '\0' => self.bad(Problem::NotText),
+            '#' | '%' | ';' if self.spaced => Token::Note(Note::Comment(&self.take_line()[1..])),
             ',' if self.at_line_start
                 && self.rest[1..].starts_with(|c: char| c.is_ascii_digit())
                 && let Some(list) = self.whole_line() =>
             {
-                return Some(list);
+                list
             }
-            ',' | ';' | '.' | '\u{2026}' | '\u{FEFF}' | '\u{200B}' | '\u{1A}' => {
+            _ if first.is_whitespace() || QUOTES.contains(&first) || IDLE.contains(first) => {
                 self.take(first.len_utf8());
+                return None;
             }
-            _ if first.is_whitespace() || QUOTES.contains(&first) => {
-                self.take(first.len_utf8());
-            }
-            _ => return Some(self.letter(first)),
-        }
-        None
+            _ => self.letter(first),
+        })
     }
 
     fn letter(&mut self, first: char) -> Token<'a> {
@@ -173,8 +175,10 @@ impl<'a> Tokens<'a> {
             self.take_while(|c| c.is_ascii_digit() || DASHES.contains(&c) || "/\u{BD}".contains(c));
         let after_mark = self.rest.strip_prefix([')', ':']).unwrap_or(self.rest);
         match (figures.matches(DASHES).count(), figures.parse(), Stated::parse(figures)) {
-            (0, Ok(number), _) if self.rest.starts_with(['.', '\u{2026}']) => {
-                Token::Number(number, self.take_while(|c| c == '.' || c == '\u{2026}') != ".")
+            (0, Ok(number), _) if self.rest.starts_with(DOTS) => {
+                // A second half is `16...` or `16. ...`.
+                let is_lone_dot = self.take_while(|c| DOTS.contains(&c)) == ".";
+                Token::Number(number, !is_lone_dot || self.rest.trim_start().starts_with(DOTS))
             }
             // Without a move after it, a bare number may be a pit's, and must not pass unnoticed.
             (0, Ok(number), _) if spaced && after_mark.trim_start().starts_with(is_pit) => {
@@ -194,11 +198,10 @@ impl<'a> Tokens<'a> {
     /// The notations that only the start of a line can hold, as their numbers are parted by spaces.
     fn whole_line(&mut self) -> Option<Token<'a>> {
         let start = self.rest;
-        let first_word = start.split(char::is_whitespace).next().unwrap_or_default();
         let length = if start.trim_start_matches(numbers::is_in_list).starts_with('|') {
             // OpenSpiel's position has 15 numbers, and a list of moves may follow.
             length_of_words(start, 15, |c| c.is_ascii_digit())
-        } else if first_word.contains('/') && first_word.contains('S') {
+        } else if first_word(start).contains('/') && first_word(start).contains('S') {
             // PlayStrategy's has its board, the stores, the mover, and mostly a move number.
             let [without, with] = [4, 5].map(|n| length_of_words(start, n, |c| !c.is_whitespace()));
             if start[without..with].trim().parse::<u32>().is_ok() { with } else { without }
@@ -265,7 +268,7 @@ impl<'a> Tokens<'a> {
             self.take(self.rest.len() - rest.len());
             return Token::Tag(name, value);
         }
-        let line = self.take_while(|c| c != '\n' && c != '\r');
+        let line = self.take_line();
         let is_cut =
             self.rest.trim_start().is_empty() && (line.contains('"') || !line.contains(']'));
         (if is_cut { Token::Cut } else { Token::Bad })(Problem::BadTag)
@@ -306,14 +309,14 @@ fn end_of_comment(text: &str) -> Option<usize> {
     None
 }
 
-fn word_at(text: &str) -> String {
-    spec::excerpt(text.split(char::is_whitespace).next().unwrap_or_default())
+fn first_word(text: &str) -> &str {
+    text.split(char::is_whitespace).next().unwrap_or_default()
 }
 
 /// The bytes of `text` to the end of its first `count` words, or of its first line if that has fewer.
 fn length_of_words(text: &str, count: usize, is_in_word: fn(char) -> bool) -> usize {
     let is_gap = |c: char| !is_in_word(c) && c != '\n' && c != '\r';
-    let skip_word =
-        |rest: &'_ str| rest.trim_start_matches(is_gap).trim_start_matches(is_in_word).len();
-    text.len() - (0..count).fold(text.len(), |left, _| skip_word(&text[text.len() - left..]))
+    let rest = (0..count)
+        .fold(text, |rest, _| rest.trim_start_matches(is_gap).trim_start_matches(is_in_word));
+    text.len() - rest.len()
 }

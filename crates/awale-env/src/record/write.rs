@@ -12,7 +12,8 @@ const LINE_WIDTH: usize = 79;
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (rules, result) = (self.game.rules(), self.result().map(|result| result.to_string()));
+        let rules = self.game.rules();
+        let result = self.result().map(|result| result.to_string());
         let variant =
             if *rules == Rules::ABAPA { ABAPA_VARIANT.to_owned() } else { rules.to_string() };
         for name in ROSTER {

@@ -158,8 +158,11 @@ fn all_that_an_author_wrote_comes_back() {
 
 #[test]
 fn a_record_from_a_position_keeps_its_numbers() {
-    let written = only("[FEN \"4-4-4-4-4-0-5-5-5-5-4-4-0-0-N\"] 16... f 17. A e", None).to_string();
-    assert!(written.ends_with("16... f 17. A e *\n"), "{written}");
+    for number in ["16...", "16. ...", "16. …"] {
+        let text = format!("[FEN \"4-4-4-4-4-0-5-5-5-5-4-4-0-0-N\"] {number} f 17. A e");
+        let written = only(&text, None).to_string();
+        assert!(written.ends_with("16... f 17. A e *\n"), "{written}");
+    }
 }
 
 #[test]
@@ -168,4 +171,26 @@ fn a_loose_tag_stays_in_its_game() {
         only("[South \"Ama\"]\n[South Team \"Red\"]\n[SouthType: \"program\"]\n1. F f", None);
     let values = Vec::from_iter(record.tags().map(|(_, value)| value));
     assert_eq!((values, record.tag("South")), (vec!["Ama", "Red", "program"], Some("Ama")));
+}
+
+#[test]
+fn a_second_finding_replaces_the_first_wherever_its_line_ends() {
+    for length in 1..80 {
+        let mut record = only(&format!("1. F {{ {} }} f", "o".repeat(length)), None);
+        record.set_finding(2, "first");
+        for line_end in ["\n", "\r\n"] {
+            let mut again = only(&record.to_string().replace('\n', line_end), None);
+            again.set_finding(2, "second");
+            let written = again.to_string();
+            assert!(written.contains("second]") && !written.contains("first"), "{written}");
+        }
+    }
+}
+
+#[test]
+fn the_games_around_an_illegal_one_are_given() {
+    let read: Vec<_> = Reader::new("1. F f\n1. F f 2. F e\n1. A a", None).collect();
+    let [Ok(first), Err(error), Ok(third)] = &read[..] else { panic!("{read:?}") };
+    assert_eq!([first.game().move_list(), third.game().move_list()], ["Ff", "Aa"]);
+    assert_eq!((error.game, error.line), (2, 2));
 }
