@@ -57,8 +57,8 @@ impl<E: Evaluator> Evaluator for Cached<E> {
     fn evaluate(&mut self, position: Position) -> Evaluation {
         let entry = &mut self.entries[place(position, self.entries.len())];
         if !entry.holds(position) {
-            *entry =
-                Entry { position, evaluation: self.evaluator.evaluate(position), is_filled: true };
+            let evaluation = self.evaluator.evaluate(position);
+            *entry = Entry { position, evaluation, is_filled: true };
         }
         entry.evaluation
     }

@@ -1,6 +1,5 @@
 //! The ten levels of play that every front end offers.
 
-use std::fmt;
 use std::str::FromStr;
 
 use awale_env::{Error, Game, spec};
@@ -47,7 +46,7 @@ const NAMES: [(&str, Level); 7] = [
 /// assert_eq!(decision.simulations, level.simulations());
 /// # Ok::<(), awale_env::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub struct Level(u8);
 
 impl Level {
@@ -116,12 +115,5 @@ impl FromStr for Level {
             let expected = format!("from 1 to {}, or one of {}", SETTINGS.len(), names.join(", "));
             spec::bad_value("level", text, expected)
         })
-    }
-}
-
-/// Writes the number.
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }

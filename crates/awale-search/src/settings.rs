@@ -100,7 +100,7 @@ settings! {
 }
 
 /// How a tree search spends its simulations.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, derive_more::From)]
 pub enum Algorithm {
     /// Best with few simulations, when their number is known in advance.
     Gumbel(Gumbel),
@@ -116,16 +116,14 @@ impl Algorithm {
             Self::Puct(puct) => puct.field(name),
         }
     }
-}
 
-impl From<Gumbel> for Algorithm {
-    fn from(settings: Gumbel) -> Self {
-        Self::Gumbel(settings)
-    }
-}
-
-impl From<Puct> for Algorithm {
-    fn from(settings: Puct) -> Self {
-        Self::Puct(settings)
+    /// One over the temperature of its priors.
+    pub(crate) fn logit_scale(self) -> f32 {
+        match self {
+            Self::Puct(Puct { prior_temperature, .. }) if !prior_temperature.is_nan() => {
+                prior_temperature.clamp(0.1, 10.0).recip()
+            }
+            _ => 1.0,
+        }
     }
 }

@@ -52,11 +52,6 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub fn from_counts(counts: i32x8) -> Self {
-        Self(counts.round_float())
-    }
-
-    #[inline(always)]
     pub fn row(self) -> [f32; ROW] {
         let [a, b, c, d, e, f, ..] = self.0.to_array();
         [a, b, c, d, e, f]
@@ -66,16 +61,6 @@ impl Lanes {
     #[inline(always)]
     pub fn of_own(self) -> f32 {
         self.0.to_array()[OWN]
-    }
-
-    pub fn map(self, f: impl Fn(f32) -> f32) -> Self {
-        Self::from_row(self.row().map(f))
-    }
-
-    /// These numbers for the pits in `moves`, and 0 for the rest.
-    #[inline(always)]
-    pub fn masked(self, moves: Moves) -> Self {
-        Baseline.keep(mask(moves), self)
     }
 
     /// These numbers for the pits in `moves`, and `fill` for the rest.
@@ -119,7 +104,7 @@ impl Lanes {
     /// Scaled to sum to 1 over `moves`, and 0 elsewhere.
     #[inline(always)]
     pub fn normalized(self, moves: Moves) -> Self {
-        let weights = self.masked(moves);
+        let weights = Baseline.keep(mask(moves), self);
         weights / (weights.sum() + f32::MIN_POSITIVE)
     }
 

@@ -8,7 +8,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use awale_env::{Move, Moves, ROW};
 use wide::{f32x8, i32x8};
 
-use super::{Lanes, OWN};
+use super::Lanes;
 
 /// A value of the type proves that the processor can run it.
 pub(crate) trait Vectors: Copy {
@@ -96,7 +96,7 @@ impl Vectors for Baseline {
 
     #[inline(always)]
     fn floats_of(self, counts: i32x8) -> Lanes {
-        Lanes::from_counts(counts)
+        Lanes(counts.round_float())
     }
 
     #[inline(always)]
@@ -131,7 +131,7 @@ impl Vectors for Baseline {
 
     #[inline(always)]
     fn spread_own(self, floats: Lanes) -> Lanes {
-        Lanes::splat(floats.0.to_array()[OWN])
+        Lanes::splat(floats.of_own())
     }
 
     #[inline(always)]

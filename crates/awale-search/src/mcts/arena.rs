@@ -6,7 +6,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use awale_env::ROW;
+use awale_env::{Move, ROW};
 
 use super::node::{Node, NodeId, ROOT};
 use super::twins::Twins;
@@ -37,7 +37,7 @@ impl From<Node> for Slot {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Arena {
     pub slots: Vec<Slot>,
     pub max_nodes: usize,
@@ -60,8 +60,7 @@ struct Pruning {
 
 impl Arena {
     pub fn new() -> Self {
-        let (slots, discarded, pruning, twins) = Default::default();
-        Self { slots, max_nodes: DEFAULT_MAX_NODES, discarded, pruning, twins }
+        Self { max_nodes: DEFAULT_MAX_NODES, ..Self::default() }
     }
 
     pub fn set_memory_limit(&mut self, bytes: usize) {
@@ -117,12 +116,15 @@ impl Arena {
         self.discarded.truncate(start + count);
     }
 
-    /// Makes the root's child by the move `pit` the root, and discards the other branches.
-    pub fn promote(&mut self, pit: usize) {
-        let child = std::mem::replace(&mut self[ROOT].children[pit], ROOT);
-        self.slots.swap(ROOT as usize, child as usize);
-        self.discarded.push(child);
-        self.pruning = Pruning::default();
+    /// Makes the root's child by `pit` the root, and discards the other branches, if it has that child.
+    pub fn promote(&mut self, pit: Move) -> bool {
+        let child = std::mem::replace(&mut self[ROOT].children[pit.index()], ROOT);
+        if child != ROOT {
+            self.slots.swap(ROOT as usize, child as usize);
+            self.discarded.push(child);
+            self.pruning = Pruning::default();
+        }
+        child != ROOT
     }
 
     #[inline(always)]

@@ -124,7 +124,7 @@ impl Course<'_> {
                     proof = walker.end_burst(v, proof);
                 }
                 made += 1;
-                if (self.earlier + made) % SIMULATIONS_PER_POLL == 0 && should_stop() {
+                if (self.earlier + made).is_multiple_of(SIMULATIONS_PER_POLL) && should_stop() {
                     break;
                 }
             }
@@ -189,9 +189,8 @@ impl<N: Nodes> Walker<'_, N> {
         let next = referee.rules.apply(position, pit);
         let above = || self.line[1..].iter().rev().map(|burst| burst.position);
         let may_be_on_line = || self.line.len() >= SHORTEST_CYCLE && self.marked[mark(next)] > 0;
-        match referee
-            .judge(game, next, above(), || may_be_on_line() && above().any(|at| at == next))
-        {
+        let is_on_line = || may_be_on_line() && above().any(|at| at == next);
+        match referee.judge(game, next, above(), is_on_line) {
             Ok(legal) => -self.expand(v, (node, pit), (next, legal), evaluator),
             Err(lead) => {
                 self.nodes.with(node, |node, _| node.end_with(pit, lead));
@@ -213,23 +212,15 @@ impl<N: Nodes> Walker<'_, N> {
             let fits = known.position == position && known.total_visits() <= MOST_INHERITED_VISITS;
             fits.then(|| (known.value(), known.twin()))
         };
-        let (value, node) =
-            match self.nodes.twins().get(position).and_then(|id| self.nodes.with(id, twin_of)) {
-                Some((value, mut twin)) => {
-                    twin.next = self.course.rule.select(v, &twin, twin.priors);
-                    (value, twin)
-                }
-                None => {
-                    let node = Node::new(
-                        v,
-                        position,
-                        legal,
-                        &evaluator.evaluate(position),
-                        self.course.logit_scale,
-                    );
-                    (node.estimate, node)
-                }
-            };
+        let twin = self.nodes.twins().get(position).and_then(|id| self.nodes.with(id, twin_of));
+        let (value, node) = if let Some((value, mut twin)) = twin {
+            twin.next = self.course.rule.select(v, &twin, twin.priors);
+            (value, twin)
+        } else {
+            let evaluation = evaluator.evaluate(position);
+            let node = Node::new(v, position, legal, &evaluation, self.course.logit_scale);
+            (node.estimate, node)
+        };
         let is_unsearched = node.total_visits() == 0;
         if let Some(id) = self.nodes.attach(parent, pit, node).filter(|_| is_unsearched) {
             self.nodes.twins().set(position, id);

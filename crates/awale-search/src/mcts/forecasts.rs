@@ -6,21 +6,16 @@
 use awale_env::{Move, Outcome};
 
 use super::node::{Node, ROOT};
-use super::tree::Tree;
+use super::tree::Mcts;
 use crate::Forecast;
 use crate::tuning::{FORECAST_SHARE, FORECAST_VISITS};
 
-impl Tree {
+impl Mcts {
     /// For the player who plays `pit` at the root, unless the evaluator makes no forecasts or the
     /// move was never tried.
-    pub fn forecast_of(&self, pit: Move) -> Option<Forecast> {
+    pub(super) fn forecast_of(&self, pit: Move) -> Option<Forecast> {
         let root = self.root();
         (self.has_forecasts && root.valued().contains(pit)).then(|| self.after(root, pit))
-    }
-
-    /// The evaluator's own, at the root.
-    pub fn own_forecast(&self) -> Option<Forecast> {
-        self.has_forecasts.then(|| self.root().forecast.get())
     }
 
     fn after(&self, node: &Node, pit: Move) -> Forecast {
@@ -42,7 +37,7 @@ impl Tree {
         }
         let (mut total, mut count) = (node.forecast.get(), 1.0);
         if node.total_visits() >= least {
-            for pit in node.candidates().iter().filter(|&pit| node.visits_of(pit) > 0) {
+            for pit in node.candidates.iter().filter(|&pit| node.visits_of(pit) > 0) {
                 let (Forecast { draw, lead }, visits) =
                     (self.after(node, pit), node.visits_of(pit) as f32);
                 total.draw += visits * draw;

@@ -12,7 +12,7 @@ impl Gumbel {
     /// What each move's value adds to its logit, less the most that any adds.
     #[inline(always)]
     fn bonuses(&self, node: &Node, values: Lanes) -> Lanes {
-        let candidates = node.candidates();
+        let candidates = node.candidates;
         let (worst, best) = (values.min_of(candidates), values.max_of(candidates));
         let weight = (self.visit_offset + node.visits().max_of(Moves::ALL)) * self.value_scale;
         (values - best) * (weight / (best - worst).max(self.least_value_span))
@@ -21,7 +21,7 @@ impl Gumbel {
     /// The improved policy, and the value of playing by it.
     #[inline(always)]
     fn improve(&self, node: &Node) -> (Lanes, f32) {
-        let (values, candidates) = (completed_values(node), node.candidates());
+        let (values, candidates) = (completed_values(node), node.candidates);
         let bonuses = self.bonuses(node, values);
         let policy = (node.priors * bonuses.exp()).normalized(candidates);
         let value = (policy * values).sum();
@@ -49,7 +49,7 @@ pub(super) struct Halving {
 impl Halving {
     #[inline(always)]
     pub fn new(settings: Gumbel, root: &Node, simulations: u32, rng: &mut dyn Rng) -> Self {
-        let contenders = root.candidates();
+        let contenders = root.candidates;
         let logits = noise(contenders, rng) * settings.noise + root.priors.ln();
         let rounds = Rounds::new(contenders.len(), simulations);
         Self { settings, rounds, logits, contenders, turns: 0, waiting: 0 }
@@ -59,7 +59,7 @@ impl Halving {
     #[inline(always)]
     pub fn next(&mut self, root: &Node, left: u32) -> Move {
         loop {
-            let open = root.candidates().bits();
+            let open = root.candidates.bits();
             let turn_is_over = self.waiting & open == 0;
             // One test for both, since only the end of a round can be predicted.
             if (u32::from(self.waiting & open) | self.turns) == 0 {
@@ -85,11 +85,11 @@ impl Halving {
 
     #[inline(always)]
     fn leaders(&self, root: &Node, count: usize) -> Moves {
-        if count >= root.candidates().len() {
-            return root.candidates();
+        if count >= root.candidates.len() {
+            return root.candidates;
         }
         let scores = self.logits + self.settings.bonuses(root, completed_values(root));
-        top(scores, self.contenders, root.candidates(), count)
+        top(scores, self.contenders, root.candidates, count)
     }
 }
 

@@ -7,19 +7,50 @@
 use awale_env::{Dispatch, Game, Moves, Position};
 use rand::Rng;
 
+use super::choice::Decision;
 use super::paths::Paths;
 use super::plan::Plan;
-use super::tree::Tree;
-use super::{Decision, Mcts};
+use super::tree::Mcts;
+use crate::evaluator::OneAtATime;
 use crate::lanes::with_vectors;
-use crate::{Algorithm, BatchEvaluator, Evaluation};
+use crate::{BatchEvaluator, Evaluation, Evaluator};
 
 /// Simulations between two questions of whether to stop.
 const STEPS_PER_POLL: u64 = 16;
 
+impl Mcts {
+    /// Makes up to `simulations` more simulations from the game's position, unless it is over.
+    ///
+    /// If `game` is the one searched last, or continues it, the subtree is reused. This is
+    /// [`search_many`] with one game.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        evaluator: &mut impl Evaluator,
+        simulations: u32,
+        rng: &mut impl Rng,
+    ) -> Option<Decision> {
+        self.search_until(game, evaluator, simulations, rng, || false)
+    }
+
+    /// The same, but it asks `should_stop` every few simulations, and then gives its best move so far.
+    pub fn search_until(
+        &mut self,
+        game: &Game,
+        evaluator: &mut impl Evaluator,
+        simulations: u32,
+        rng: &mut impl Rng,
+        should_stop: impl FnMut() -> bool,
+    ) -> Option<Decision> {
+        let seat = Seat::new(self, game, simulations, rng);
+        let Ok(decisions) = search_many([seat], &mut OneAtATime(evaluator), should_stop);
+        decisions[0]
+    }
+}
+
 /// One game's part in [`search_many`].
 pub struct Seat<'a> {
-    search: &'a mut Mcts,
+    tree: &'a mut Mcts,
     game: &'a Game,
     simulations: u32,
     rng: &'a mut dyn Rng,
@@ -28,12 +59,12 @@ pub struct Seat<'a> {
 impl<'a> Seat<'a> {
     /// Asks for what [`Mcts::search`] would do with the same arguments.
     pub fn new(
-        search: &'a mut Mcts,
+        tree: &'a mut Mcts,
         game: &'a Game,
         simulations: u32,
         rng: &'a mut impl Rng,
     ) -> Self {
-        Self { search, game, simulations, rng }
+        Self { tree, game, simulations, rng }
     }
 }
 
@@ -74,21 +105,24 @@ pub fn search_many<'a, E: BatchEvaluator + ?Sized>(
     mut should_stop: impl FnMut() -> bool,
 ) -> Result<Vec<Option<Decision>>, E::Error> {
     let mut seats: Vec<Seat> = seats.into_iter().collect();
-    let mut leaves = Leaves::with_capacity(seats.len());
-    leaves.gather_roots(&mut seats);
-    leaves.evaluate(evaluator)?;
-    let mut lockstep = Lockstep::new(&mut seats, leaves);
-    for step in 1.. {
-        if !lockstep.descend() {
-            break;
-        }
+    let mut lockstep = Lockstep::new(&mut seats, evaluator)?;
+    let mut steps = 0;
+    while lockstep.descend() {
         lockstep.leaves.evaluate(evaluator)?;
         lockstep.back_up();
-        if step % STEPS_PER_POLL == 0 && should_stop() {
+        steps += 1;
+        if steps % STEPS_PER_POLL == 0 && should_stop() {
             break;
         }
     }
-    Ok(lockstep.decide())
+    let mut decisions = vec![None; lockstep.seats];
+    for Search { seat, tree, game, rng, plan, .. } in lockstep.searches {
+        let decision = tree.with_margin(game, &plan, plan.decide(tree.root(), rng));
+        let at_root = tree.has_forecasts.then(|| tree.root().forecast.get());
+        let forecast = tree.forecast_of(decision.best).or(at_root);
+        decisions[seat] = Some(Decision { forecast, ..decision });
+    }
+    Ok(decisions)
 }
 
 /// The positions that wait for the evaluator.
@@ -120,21 +154,6 @@ impl Leaves {
         self.positions.push(position);
     }
 
-    /// Moves each tree to its game's position, and gathers the roots that are new.
-    fn gather_roots(&mut self, seats: &mut [Seat]) {
-        for (owner, Seat { search, game, .. }) in seats.iter_mut().enumerate() {
-            search.tree.set_prior_temperature(match search.algorithm {
-                Algorithm::Gumbel(_) => 1.0,
-                Algorithm::Puct(puct) => puct.prior_temperature,
-            });
-            if game.end().is_none()
-                && let Some(root) = search.tree.advance_to(game)
-            {
-                self.push(owner, root);
-            }
-        }
-    }
-
     fn evaluate<E: BatchEvaluator + ?Sized>(&mut self, evaluator: &mut E) -> Result<(), E::Error> {
         match self.positions.len() {
             0 => Ok(()),
@@ -146,7 +165,7 @@ impl Leaves {
 /// A search under way.
 struct Search<'a> {
     seat: usize,
-    tree: &'a mut Tree,
+    tree: &'a mut Mcts,
     game: &'a Game,
     rng: &'a mut dyn Rng,
     plan: Plan,
@@ -167,22 +186,35 @@ struct Lockstep<'a> {
 }
 
 impl<'a> Lockstep<'a> {
-    fn new(seats: &'a mut [Seat], roots: Leaves) -> Self {
-        for (&owner, evaluation) in roots.owners.iter().zip(&roots.evaluations) {
-            let Seat { search, game, .. } = &mut seats[owner];
-            search.tree.plant(game, evaluation);
+    /// Brings each tree to its game's position, and has the roots that are new evaluated.
+    fn new<E: BatchEvaluator + ?Sized>(
+        seats: &'a mut [Seat],
+        evaluator: &mut E,
+    ) -> Result<Self, E::Error> {
+        let count = seats.len();
+        let mut leaves = Leaves::with_capacity(count);
+        for (owner, Seat { tree, game, .. }) in seats.iter_mut().enumerate() {
+            if game.end().is_none() && !tree.advance_to(game) {
+                leaves.push(owner, game.position());
+            }
         }
-        let (count, mut searches) = (seats.len(), Vec::with_capacity(seats.len()));
-        for (seat, Seat { search, game, simulations, rng }) in seats.iter_mut().enumerate() {
+        leaves.evaluate(evaluator)?;
+        for (&owner, evaluation) in leaves.owners.iter().zip(&leaves.evaluations) {
+            let Seat { tree, game, .. } = &mut seats[owner];
+            tree.plant(game, evaluation);
+        }
+
+        let mut searches = Vec::with_capacity(count);
+        for (seat, Seat { tree, game, simulations, rng }) in seats.iter_mut().enumerate() {
             if game.end().is_none() {
-                let plan = Plan::new(search.algorithm, search.tree.root(), *simulations, *rng);
-                let (tree, leaf_moves) = (&mut search.tree, Moves::NONE);
+                let plan = Plan::new(tree.algorithm, tree.root(), *simulations, *rng);
+                let leaf_moves = Moves::NONE;
                 searches.push(Search { seat, tree, game, rng: *rng, plan, leaf_moves, value: 0.0 });
             }
         }
-        let (open, dispatch) = (searches.len(), Dispatch::in_use());
+        let open = searches.len();
         let paths = Paths::with_capacity(open);
-        Self { seats: count, searches, open, paths, leaves: roots, dispatch }
+        Ok(Self { seats: count, searches, open, paths, leaves, dispatch: Dispatch::in_use() })
     }
 
     /// Starts a simulation in every search that has one left, and says whether any had.
@@ -229,7 +261,7 @@ impl<'a> Lockstep<'a> {
                 *value = tree.expand(v, paths.of(owner).last(), (leaf, *leaf_moves), evaluation);
             }
             // Short loops, of which the processor can overlap more turns.
-            for step in paths.steps().iter().rev() {
+            for step in paths.steps.iter().rev() {
                 let Search { tree, value, .. } = &mut searches[step.tree as usize];
                 *value = tree.nodes[step.node].record(v, step.pit, 1, *value);
             }
@@ -239,15 +271,5 @@ impl<'a> Lockstep<'a> {
                 node.next = plan.rule.select(v, node, node.priors);
             }
         })
-    }
-
-    fn decide(self) -> Vec<Option<Decision>> {
-        let mut decisions = vec![None; self.seats];
-        for Search { seat, tree, game, rng, plan, .. } in self.searches {
-            let decision = tree.with_margin(game, &plan, plan.decide(tree.root(), rng));
-            let forecast = tree.forecast_of(decision.best).or_else(|| tree.own_forecast());
-            decisions[seat] = Some(Decision { forecast, ..decision });
-        }
-        decisions
     }
 }

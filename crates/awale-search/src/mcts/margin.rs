@@ -5,14 +5,14 @@ use awale_env::{Game, Move, Moves, Outcome, Position, ROW, SHORTEST_CYCLE, Statu
 use super::choice::Decision;
 use super::node::ROOT;
 use super::plan::Plan;
-use super::tree::Tree;
+use super::tree::Mcts;
 use crate::tuning::{FAVOURITE_VISITS, MARGIN_PLIES, SEED_VALUE, SETTLED_VALUE};
 
 const _: () = assert!((MARGIN_PLIES as usize) < SHORTEST_CYCLE);
 
-impl Tree {
+impl Mcts {
     /// `decision`, with the move that wins by the most or loses by the least.
-    pub fn with_margin(&mut self, game: &Game, plan: &Plan, decision: Decision) -> Decision {
+    pub(super) fn with_margin(&mut self, game: &Game, plan: &Plan, decision: Decision) -> Decision {
         let finishers = decision.proof.map_or(Moves::NONE, |proof| self.finishers(game, proof));
         let is_settled = self.has_forecasts && decision.value.abs() >= SETTLED_VALUE;
         let counts_seeds = self.has_forecasts || !game.rules().stop_at_majority();
@@ -46,7 +46,7 @@ impl Tree {
     fn best_rival(&self, favourite: Move) -> Move {
         let root = self.root();
         let least = root.visits_of(favourite).div_ceil(FAVOURITE_VISITS);
-        let rivals = root.candidates().iter().filter(|&pit| root.visits_of(pit) >= least);
+        let rivals = root.candidates.iter().filter(|&pit| root.visits_of(pit) >= least);
         let merit = |pit| Some((pit, root.values[pit] + SEED_VALUE * self.forecast_of(pit)?.lead));
         let best = rivals.filter_map(merit).max_by(|a, b| a.1.total_cmp(&b.1));
         best.map_or(favourite, |(best, _)| best)

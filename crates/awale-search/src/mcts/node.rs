@@ -3,7 +3,7 @@ use std::hint::select_unpredictable as select;
 use awale_env::{Move, Moves, Outcome, Position, ROW};
 use wide::i32x8;
 
-use crate::lanes::{Lanes, OWN, Vectors, mask, mask_with_own, softmax, tamed};
+use crate::lanes::{Baseline, Lanes, OWN, Vectors, mask, mask_with_own, softmax, tamed};
 use crate::{Evaluation, Forecast};
 
 /// The place of a node. The root's can also mean "none", since it is nobody's child.
@@ -46,8 +46,9 @@ pub(super) struct Node {
     proven: u8,
     won: u8,
     drawn: u8,
-    /// What [`Node::candidates`] gives.
-    candidates: Moves,
+    /// The moves that could be best: proven wins if there are any, else all but the proven losses,
+    /// else all.
+    pub candidates: Moves,
     pub position: Position,
     /// The evaluator's own value.
     pub estimate: f32,
@@ -115,7 +116,7 @@ impl Node {
 
     #[inline(always)]
     pub fn visits(&self) -> Lanes {
-        Lanes::from_counts(self.counts & mask(Moves::ALL))
+        Baseline.floats_of(self.counts & mask(Moves::ALL))
     }
 
     #[inline(always)]
@@ -130,13 +131,6 @@ impl Node {
     #[inline(always)]
     pub fn valued(&self) -> Moves {
         Moves::from_bits(self.valued)
-    }
-
-    /// The moves that could be best: proven wins if there are any, else all but the proven losses,
-    /// else all.
-    #[inline(always)]
-    pub fn candidates(&self) -> Moves {
-        self.candidates
     }
 
     #[inline(always)]
@@ -217,7 +211,7 @@ impl Node {
     pub fn most_visited(&self) -> Move {
         let rank = |pit: Move| (self.visits_of(pit), self.values[pit], self.priors[pit]);
         let better = |best: Move, pit: Move| if rank(pit) > rank(best) { pit } else { best };
-        self.candidates().iter().reduce(better).expect("a node has a legal move")
+        self.candidates.iter().reduce(better).expect("a node has a legal move")
     }
 }
 
@@ -226,7 +220,6 @@ mod tests {
     use awale_env::Rules;
 
     use super::*;
-    use crate::lanes::Baseline;
 
     #[test]
     fn a_twin_does_not_favour_a_move_that_was_proven_lost() {

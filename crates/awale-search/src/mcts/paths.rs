@@ -26,10 +26,9 @@ struct End {
     length: u32,
 }
 
-#[derive(Debug, Default)]
 pub(super) struct Paths {
     /// The steps from the roots, then those one level down, and so on.
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
     ends: Vec<End>,
 }
 
@@ -66,12 +65,8 @@ impl Paths {
                 let (nodes, end) = (tree(step.tree as usize), &mut ends[step.tree as usize]);
                 let child = nodes[step.node].open_child(step.pit);
                 *end = End { place: place as u32, length };
-                steps[count] = Step {
-                    tree: step.tree,
-                    node: child,
-                    pit: nodes[child].next,
-                    above: place as u32,
-                };
+                let (pit, above) = (nodes[child].next, place as u32);
+                steps[count] = Step { tree: step.tree, node: child, pit, above };
                 count += usize::from(child != ROOT);
             }
         }
@@ -82,12 +77,6 @@ impl Paths {
     #[inline(always)]
     pub fn of(&self, tree: usize) -> Path<'_> {
         Path { steps: &self.steps, end: self.ends[tree] }
-    }
-
-    /// Each comes after the step that led to it.
-    #[inline(always)]
-    pub fn steps(&self) -> &[Step] {
-        &self.steps
     }
 
     #[inline(always)]

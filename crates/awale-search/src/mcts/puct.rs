@@ -9,7 +9,7 @@ use crate::lanes::{Lanes, Vectors, mask};
 
 impl Puct {
     pub(super) fn choose(&self, root: &Node, rng: &mut dyn Rng) -> Choice {
-        let (candidates, favourite) = (root.candidates(), root.most_visited());
+        let (candidates, favourite) = (root.candidates, root.most_visited());
         let weights = if root.visits_of(favourite) == 0 { root.priors } else { root.visits() };
         let policy = weights.normalized(candidates);
         let best =
@@ -24,7 +24,7 @@ impl Puct {
         let untried = v.spread_own(values) - v.splat(self.first_play_reduction);
         let values = v.select(mask(node.valued()), values, untried);
         let reach = v.splat(self.exploration) * v.sqrt(v.spread_own(counts));
-        v.best_of(values + v.load(priors) * reach / (counts + v.splat(1.0)), node.candidates())
+        v.best_of(values + v.load(priors) * reach / (counts + v.splat(1.0)), node.candidates)
     }
 
     pub(super) fn noisy_priors(&self, root: &Node, rng: &mut dyn Rng) -> Lanes {

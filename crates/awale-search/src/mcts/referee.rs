@@ -11,11 +11,37 @@ const FILTER_WORDS: usize = 16;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Referee {
     pub rules: Rules,
-    pub line: Line,
     pub endgames: Option<Arc<dyn Endgames>>,
+    /// The positions of the game, up to the root of its tree.
+    line: Vec<Position>,
+    /// A Bloom filter of those since the last capture: no earlier one can come back.
+    filter: [u64; FILTER_WORDS],
 }
 
 impl Referee {
+    /// Takes up `game`. If it continues the last one, this gives the moves made since.
+    pub fn follow<'a>(&mut self, game: &'a Game) -> Option<&'a [Move]> {
+        // With no early exit, the comparison is made in vectors.
+        let same = |all, (ours, theirs): (&Position, &Position)| all & (ours == theirs);
+        let continues = self.rules == *game.rules()
+            && game.positions().len() >= self.line.len()
+            && self.line.iter().zip(game.positions()).fold(true, same);
+        if !continues {
+            self.rules = *game.rules();
+            self.line.clear();
+        }
+        let known = self.line.len();
+        for &position in &game.positions()[known..] {
+            if self.line.last().is_none_or(|last| last.seeds_in_play() > position.seeds_in_play()) {
+                self.filter.fill(0);
+            }
+            let (word, bits) = mark(position);
+            self.filter[word] |= bits;
+            self.line.push(position);
+        }
+        game.moves().get(known.checked_sub(1)?..)
+    }
+
     /// The legal moves, or once the result is certain the lead of the player who moved to
     /// `position`. `path` has the positions between it and the root, newest first, and `is_on_path`
     /// says whether it is one of them.
@@ -30,7 +56,7 @@ impl Referee {
         let legal = self.by_the_rules(game, position, is_on_path)?;
         match &self.endgames {
             Some(endgames) if position.seeds_in_play() <= endgames.reach(&self.rules) => {
-                let mut earlier = path.chain(self.line.positions.iter().rev().copied());
+                let mut earlier = path.chain(self.line.iter().rev().copied());
                 endgames.final_lead(position, &mut earlier).map_or(Ok(legal), |lead| Err(-lead))
             }
             _ => Ok(legal),
@@ -50,7 +76,7 @@ impl Referee {
         position: Position,
         is_on_path: impl FnOnce() -> bool,
     ) -> Result<Moves, i32> {
-        let repeated = || self.line.may_hold(position) && game.has_seen(position) || is_on_path();
+        let repeated = || self.may_hold(position) && game.has_seen(position) || is_on_path();
         match self.rules.status(position, repeated) {
             Status::Over(end) => Err(-self.rules.settle(position, end).lead()),
             Status::Playing(_)
@@ -59,47 +85,6 @@ impl Referee {
                 Err(-position.lead())
             }
             Status::Playing(legal) => Ok(legal),
-        }
-    }
-}
-
-/// The positions of a game up to the root of its tree.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Line {
-    positions: Vec<Position>,
-    /// A Bloom filter of those since the last capture: no earlier one can come back.
-    filter: [u64; FILTER_WORDS],
-}
-
-impl Line {
-    pub fn positions(&self) -> &[Position] {
-        &self.positions
-    }
-
-    pub fn clear(&mut self) {
-        *self = Self { positions: std::mem::take(&mut self.positions), ..Self::default() };
-        self.positions.clear();
-    }
-
-    /// Whether `game` passed through all these positions.
-    pub fn leads_to(&self, game: &Game) -> bool {
-        // With no early exit, the comparison is made in vectors.
-        let same = |all, (ours, theirs): (&Position, &Position)| all & (ours == theirs);
-        game.positions().len() >= self.positions.len()
-            && self.positions.iter().zip(game.positions()).fold(true, same)
-    }
-
-    /// Adds the later positions of a game that it leads to.
-    pub fn follow(&mut self, game: &Game) {
-        for &position in &game.positions()[self.positions.len()..] {
-            if self.positions.last().map(|last| last.seeds_in_play())
-                > Some(position.seeds_in_play())
-            {
-                self.filter.fill(0);
-            }
-            let (word, bits) = mark(position);
-            self.filter[word] |= bits;
-            self.positions.push(position);
         }
     }
 

@@ -20,11 +20,13 @@ const SPINS: u32 = 100;
 /// The same as [`Course::run`], on a thread for each evaluator.
 pub(super) fn run(
     course: Course,
-    arena: &mut Arena,
+    lender: &mut Arena,
     evaluators: &mut [impl Evaluator + Send],
     simulations: u32,
     should_stop: &(impl Fn() -> bool + Sync),
 ) -> u32 {
+    // After a panic, nodes would point beyond the arena's length, so an empty one is left instead.
+    let mut arena = std::mem::replace(lender, Arena::new());
     arena.reserve();
     let shared = &Shared {
         blank: arena[ROOT].twin(),
@@ -36,8 +38,8 @@ pub(super) fn run(
     };
     let threads = evaluators.len() as u32;
     let work = |(number, evaluator): (u32, &mut _)| {
-        let (mut hand, share) =
-            (Hand { shared, free: Vec::new() }, (simulations + number) / threads);
+        let mut hand = Hand { shared, free: Vec::new() };
+        let share = (simulations + number) / threads;
         let made = course.run(&mut hand, evaluator, share, should_stop);
         shared.discard(hand.free);
         made
@@ -47,12 +49,13 @@ pub(super) fn run(
         let own = jobs.next();
         let spawn = |job| thread::Builder::new().spawn_scoped(scope, move || work(job)).ok();
         let others: Vec<_> = jobs.filter_map(spawn).collect();
-        own.map_or(0, work)
-            + others.into_iter().map(|other| other.join().expect("no panic")).sum::<u32>()
+        let made = own.map_or(0, work);
+        made + others.into_iter().map(|other| other.join().expect("no panic")).sum::<u32>()
     });
     let length = shared.fresh.load(Ordering::Relaxed).min(shared.room);
     // SAFETY: each slot below `fresh` and within the capacity was filled by the thread that took it.
     unsafe { arena.slots.set_len(length) };
+    *lender = arena;
     made
 }
 

@@ -3,30 +3,36 @@
 //! It is a tree and not a graph: each node has one path from the start of the game, so a
 //! repetition, and every proof built on one, is exact.
 
-use awale_env::{Game, Move, Moves, Outcome, Position, SHORTEST_CYCLE};
+use std::sync::Arc;
+
+use awale_env::{Game, Moves, Position, SHORTEST_CYCLE};
 
 use super::arena::Arena;
 use super::node::{Node, ROOT};
 use super::paths::{Path, Step};
 use super::referee::Referee;
-use crate::Evaluation;
-use crate::lanes::{Baseline, Lanes, Vectors};
+use crate::lanes::{Baseline, Vectors};
+use crate::{Algorithm, Endgames, Evaluation};
 
+/// A tree search that keeps its memory, and what it found, from one call to the next.
 #[derive(Clone, Debug)]
-pub(super) struct Tree {
-    pub nodes: Arena,
-    pub referee: Referee,
+pub struct Mcts {
+    pub(super) algorithm: Algorithm,
+    pub(super) nodes: Arena,
+    pub(super) referee: Referee,
     /// Whether the evaluator makes them.
-    pub has_forecasts: bool,
+    pub(super) has_forecasts: bool,
     /// The only moves that the root may try.
     allowed: Moves,
     /// One over the temperature of the nodes' priors.
-    pub logit_scale: f32,
+    pub(super) logit_scale: f32,
 }
 
-impl Tree {
-    pub fn new() -> Self {
+impl Mcts {
+    /// A search with an empty tree.
+    pub fn new(algorithm: impl Into<Algorithm>) -> Self {
         Self {
+            algorithm: algorithm.into(),
             nodes: Arena::new(),
             referee: Referee::default(),
             has_forecasts: false,
@@ -35,63 +41,66 @@ impl Tree {
         }
     }
 
-    /// Forgets the nodes if their priors have another temperature.
-    pub fn set_prior_temperature(&mut self, temperature: f32) {
-        let logit_scale =
-            if temperature.is_nan() { 1.0 } else { temperature.clamp(0.1, 10.0).recip() };
-        if std::mem::replace(&mut self.logit_scale, logit_scale) != logit_scale {
-            self.nodes.clear();
-        }
+    /// Changes the algorithm or its settings, and keeps the tree unless the priors' temperature
+    /// changes.
+    pub fn set_algorithm(&mut self, algorithm: impl Into<Algorithm>) {
+        self.algorithm = algorithm.into();
     }
 
-    /// Forgets the nodes if the root was allowed other moves.
+    /// Limits the tree to about `bytes`, in place of 200 MB. A full tree drops its least visited
+    /// branches and goes on, and one that is larger already is forgotten.
+    pub fn set_memory_limit(&mut self, bytes: usize) {
+        self.nodes.set_memory_limit(bytes);
+    }
+
+    /// Takes the results that `endgames` proves as proven, and forgets the tree.
+    pub fn set_endgames(&mut self, endgames: Option<Arc<dyn Endgames>>) {
+        self.referee.endgames = endgames;
+        self.clear();
+    }
+
+    /// Forgets the tree. Call it when the evaluator changes, or to make a search independent of
+    /// earlier ones.
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+    }
+
+    /// Lets later searches try only `allowed` at their root, or any move if none of those is legal.
+    /// Decisions and proofs are then about those moves alone. A change forgets the tree, and
+    /// [`Moves::ALL`] lifts the restriction.
     pub fn restrict_root(&mut self, allowed: Moves) {
         if std::mem::replace(&mut self.allowed, allowed) != allowed {
-            self.nodes.clear();
+            self.clear();
         }
-    }
-
-    /// A node's priors as the evaluator gave them, before the temperature.
-    pub fn own_priors(&self, node: &Node) -> Lanes {
-        node.priors.map(|prior| prior.powf(self.logit_scale.recip())).normalized(node.legal)
     }
 
     #[inline(always)]
-    pub fn root(&self) -> &Node {
+    pub(super) fn root(&self) -> &Node {
         &self.nodes[ROOT]
     }
 
     /// Makes the position of `game`, which goes on, the root, and keeps what is known below it. If
-    /// nothing is, this gives the position, and [`Tree::plant`] must follow with its evaluation.
-    pub fn advance_to(&mut self, game: &Game) -> Option<Position> {
-        let plies = game.moves().get(self.referee.line.positions().len().saturating_sub(1)..);
-        let plies = plies.filter(|plies| {
-            self.nodes.root().is_some()
-                && self.referee.rules == *game.rules()
-                && (self.allowed == Moves::ALL || plies.is_empty())
-                && self.referee.line.leads_to(game)
-        });
-        if plies.is_none() {
-            self.referee.line.clear();
-        }
-        self.referee.line.follow(game);
-        let mut promote = |pit: &Move| {
-            let known = self.root().children[pit.index()] != ROOT;
-            known.then(|| self.nodes.promote(pit.index())).is_some()
-        };
-        if plies.is_some_and(|plies| plies.iter().all(&mut promote)) {
-            if plies.is_some_and(|plies| !plies.is_empty()) {
+    /// nothing is, this gives false, and [`Mcts::plant`] must follow.
+    pub(super) fn advance_to(&mut self, game: &Game) -> bool {
+        let logit_scale = self.algorithm.logit_scale();
+        let has_same_priors = std::mem::replace(&mut self.logit_scale, logit_scale) == logit_scale;
+        if let Some(plies) = self.referee.follow(game)
+            && has_same_priors
+            && self.nodes.root().is_some()
+            && (self.allowed == Moves::ALL || plies.is_empty())
+            && plies.iter().all(|&pit| self.nodes.promote(pit))
+        {
+            if !plies.is_empty() {
                 self.prove_first_moves(game);
             }
-            return None;
+            return true;
         }
-        self.referee.rules = *game.rules();
-        self.nodes.clear();
-        Some(game.position())
+        self.clear();
+        false
     }
 
     /// Starts the tree from the evaluation of the game's position.
-    pub fn plant(&mut self, game: &Game, evaluation: &Evaluation) {
+    pub(super) fn plant(&mut self, game: &Game, evaluation: &Evaluation) {
         let allowed = Moves::from_bits(game.legal_moves().bits() & self.allowed.bits());
         let legal = if allowed.is_empty() { game.legal_moves() } else { allowed };
         let root = Node::new(Baseline, game.position(), legal, evaluation, self.logit_scale);
@@ -113,7 +122,7 @@ impl Tree {
     /// Plays the last move of `path`. It gives the new position and its moves if that must be
     /// evaluated, and otherwise proves the move, and all that follows from it.
     #[inline(always)]
-    pub fn explore(&mut self, game: &Game, path: Path) -> Option<(Position, Moves)> {
+    pub(super) fn explore(&mut self, game: &Game, path: Path) -> Option<(Position, Moves)> {
         let Step { node, pit, .. } = path.last();
         if self.nodes[node].is_proven(pit) {
             return None;
@@ -142,7 +151,7 @@ impl Tree {
 
     /// Adds the position that `step` leads to, and gives its value for the player who moved there.
     #[inline(always)]
-    pub fn expand(
+    pub(super) fn expand(
         &mut self,
         v: impl Vectors,
         step: Step,
@@ -154,26 +163,5 @@ impl Tree {
         let id = self.nodes.insert(node);
         self.nodes[step.node].children[step.pit.index()] = id;
         value
-    }
-
-    /// The moves that the search expects below `node`. Where it is proven, the winner hurries and
-    /// the loser holds out, so that the line is as long as the proof.
-    pub fn line_below<'a>(&'a self, mut node: &'a Node) -> Vec<Move> {
-        let mut line = Vec::new();
-        while node.total_visits() > 0 && node.proof().is_none_or(|proof| proof == Outcome::Draw) {
-            let pit = *line.push_mut(node.most_visited());
-            match node.children[pit.index()] {
-                ROOT => return line,
-                child => node = &self.nodes[child],
-            }
-        }
-        let lines = node.proof().into_iter().flat_map(|_| node.candidates().iter()).map(|pit| {
-            let child = Some(node.children[pit.index()]).filter(|&child| child != ROOT);
-            [vec![pit], child.map(|child| self.line_below(&self.nodes[child])).unwrap_or_default()]
-                .concat()
-        });
-        let is_won = node.proof() == Some(Outcome::Win);
-        let rest = if is_won { lines.min_by_key(Vec::len) } else { lines.max_by_key(Vec::len) };
-        [line, rest.unwrap_or_default()].concat()
     }
 }

@@ -1,4 +1,5 @@
 use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use awale_env::random::stream;
 use awale_env::{Game, Outcome, Position, Rules, Side};
@@ -56,6 +57,23 @@ fn threads_share_one_tree_within_its_memory() {
             mcts.principal_variation(best).into_iter().for_each(|pit| along.play(pit).unwrap());
         }
     }
+}
+
+#[test]
+fn a_tree_can_be_searched_again_after_a_thread_has_panicked() {
+    let (game, rng) = (Game::new(Rules::AWALE), &mut stream(0, &[]));
+    let mut mcts = Mcts::new(Puct::default());
+    let mut calls = 0;
+    let tiring = move |position| {
+        calls += 1;
+        assert!(calls < 500, "the evaluator gives up");
+        arbitrary(position)
+    };
+    let search = || mcts.search_on_threads(&game, &mut [tiring; 2], 20_000, rng, || false);
+    assert!(catch_unwind(AssertUnwindSafe(search)).is_err());
+    assert_eq!(mcts.node_count(), 0);
+    assert_eq!(on_threads(&mut mcts, &game, 2, 5000).simulations, 5000);
+    assert_eq!(mcts.search_on_threads(&game, &mut [arbitrary; 0], 1, rng, || false), None);
 }
 
 fn check_proofs(threads: usize) {

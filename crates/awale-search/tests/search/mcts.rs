@@ -168,8 +168,7 @@ fn the_priors_temperature_spreads_the_visits_and_is_left_out_of_the_report() {
 #[test]
 fn root_noise_reaches_moves_that_the_priors_ignore() {
     let narrow = |_| Evaluation::new([30.0, 0.0, 0.0, 0.0, 0.0, 0.0], 0.0);
-    let mut noisy = Puct::default();
-    noisy.noise_fraction = 0.5;
+    let noisy = Puct { noise_fraction: 0.5, ..Puct::default() };
     let share = |puct: Puct| search(puct.into(), &Game::new(Rules::AWALE), narrow, 30).policy[0];
     assert!(share(Puct::default()) == 1.0 && share(noisy) < 0.9);
 }

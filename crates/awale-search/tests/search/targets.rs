@@ -33,10 +33,12 @@ fn improved_policy(moves: &[MoveStats], estimate: f64, settings: Gumbel) -> Vec<
 fn gumbels_policy_is_the_papers() {
     let (mut compared, mut with_unvisited) = (0, 0);
     for case in 0..400 {
-        let mut settings = Gumbel::default();
-        settings.value_scale = [0.15, 0.02, 0.4][case as usize % 3];
-        settings.least_value_span = [0.5, 0.001][case as usize % 2];
-        settings.prior_weight = [1.0, 1.0, 1.0, 0.7, 0.0][case as usize % 5];
+        let settings = Gumbel {
+            value_scale: [0.15, 0.02, 0.4][case as usize % 3],
+            least_value_span: [0.5, 0.001][case as usize % 2],
+            prior_weight: [1.0, 1.0, 1.0, 0.7, 0.0][case as usize % 5],
+            ..Gumbel::default()
+        };
         let (game, mut search) = (late_game(case, 200), Mcts::new(settings));
         let simulations = [1, 2, 3, 8, 16, 33, 60][case as usize % 7];
         let found =
