@@ -2,7 +2,8 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-/// A cache line, which is also the widest vector.
+/// A cache line, which is also the widest vector. Read as plain arrays from a library's aligned
+/// buffer, the weights made the VNNI pass over twice as slow.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Line(pub [u8; 64]);

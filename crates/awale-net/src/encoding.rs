@@ -1,5 +1,6 @@
 //! What a network sees: the one list of its slots, and what each holds.
 
+use std::cell::RefCell;
 use std::hint::select_unpredictable as select;
 
 use awale_env::{BOARD_LEN, Dispatch, Lookahead, Position, ROW, Rules, Worths};
@@ -53,9 +54,9 @@ impl Feature {
 /// One input of each slot is 1, so the first layer is a sum of a few rows of its weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
-    rules: Rules,
-    buckets: usize,
-    lookahead: usize,
+    pub(crate) rules: Rules,
+    pub(crate) buckets: usize,
+    pub(crate) lookahead: usize,
 }
 
 impl Encoding {
@@ -70,11 +71,6 @@ impl Encoding {
     /// The same, and what each move wins over so many `plies`: at most [`Lookahead::MAX_PLIES`].
     pub fn with_lookahead(self, plies: usize) -> Self {
         Self { lookahead: plies, ..self }
-    }
-
-    /// The same inputs, for a game under other rules.
-    pub(crate) fn under(self, rules: &Rules) -> Self {
-        Self { rules: *rules, ..self }
     }
 
     /// The counts of a pit or a store that are told apart.
@@ -105,10 +101,16 @@ impl Encoding {
         self.sizes().sum()
     }
 
-    /// The inputs that are 1 in `position`. An [`Encoder`] is much faster for many.
+    /// The inputs that are 1 in `position`. An [`Encoder`] is faster for many.
     pub fn active_inputs(&self, position: Position) -> Vec<usize> {
+        // Making an encoder takes longer than using it.
+        thread_local!(static LAST: RefCell<Option<Encoder>> = const { RefCell::new(None) });
         let mut active = [[0; Self::MAX_SLOTS]];
-        Encoder::new(*self).encode(Dispatch::in_use(), &[position], &mut active);
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|encoder| encoder.encoding != *self);
+            let encoder = last.get_or_insert_with(|| Encoder::new(*self));
+            encoder.encode(Dispatch::in_use(), &[position], &mut active);
+        });
         active[0][..self.slots()].iter().map(|&input| input.into()).collect()
     }
 }
@@ -119,7 +121,7 @@ pub type Active = [u16; Encoding::MAX_SLOTS];
 /// An encoding, with the memory that its lookahead works in.
 #[derive(Clone, Debug)]
 pub struct Encoder {
-    encoding: Encoding,
+    pub(crate) encoding: Encoding,
     features: Vec<Feature>,
     lookahead: Lookahead,
 }
@@ -129,10 +131,6 @@ impl Encoder {
     pub fn new(encoding: Encoding) -> Self {
         let lookahead = Lookahead::new(&encoding.rules, encoding.lookahead);
         Self { encoding, features: encoding.features().collect(), lookahead }
-    }
-
-    pub(crate) fn encoding(&self) -> Encoding {
-        self.encoding
     }
 
     /// Writes the inputs of each of `positions` to the same place of `active`.

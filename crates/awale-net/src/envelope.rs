@@ -33,12 +33,10 @@ impl Envelope {
 
     /// The description in a file's header, or what is wrong with it.
     pub fn read<D: DeserializeOwned>(&self, header: &Metadata) -> Result<D, String> {
-        let (Self { key, kind, version: (field, newest) }, entries) =
-            (self, header.metadata().as_ref());
-        let text = entries.and_then(|entries| entries.get(*key));
+        let Self { key, kind, version: (field, newest) } = self;
+        let text = header.metadata().as_ref().and_then(|entries| entries.get(*key));
         let text =
             text.ok_or_else(|| format!("it has no `{key}` metadata, so it is not {kind}"))?;
-        let damaged = |cause| format!("it is damaged or was altered: {cause}");
         let description: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
         match description[field].as_u64().filter(|version| !(1..=*newest).contains(version)) {
             Some(version) => Err(format!(
@@ -47,4 +45,8 @@ impl Envelope {
             None => serde_json::from_value(description).map_err(damaged),
         }
     }
+}
+
+pub(crate) fn damaged(cause: impl std::fmt::Display) -> String {
+    format!("it is damaged or was altered: {cause}")
 }

@@ -7,7 +7,8 @@ use std::path::Path;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use crate::{Envelope, Error, Head, Layer, Model, Shape};
+use crate::envelope::{Envelope, damaged};
+use crate::{Error, Head, Layer, Model, Shape};
 
 const FORMAT_VERSION: u64 = 2;
 const ENVELOPE: Envelope =
@@ -46,8 +47,8 @@ impl Description {
             heads: is_new.then(|| shape.heads.iter().map(|head| head.name.to_owned()).collect()),
         };
         let format_version = if is_new { FORMAT_VERSION } else { 1 };
-        let (rules, checksum) = (shape.rules.to_string(), String::new());
-        let description = Self { format_version, rules, architecture, checksum };
+        let rules = shape.rules.to_string();
+        let description = Self { format_version, rules, architecture, checksum: String::new() };
         Self { checksum: description.checksum_of(tensors), ..description }
     }
 
@@ -60,7 +61,7 @@ impl Description {
         format!("{:08x}", hasher.finalize())
     }
 
-    fn shape(&self) -> Result<Shape, Error> {
+    fn shape(&self) -> Result<Shape, String> {
         let Architecture { buckets, hidden, lookahead, heads } = &self.architecture;
         let mut shape = Shape::new(self.rules.parse().map_err(damaged)?, hidden);
         (shape.lookahead, shape.heads) = match (self.format_version, lookahead, heads) {
@@ -85,26 +86,28 @@ impl Model {
         let path = path.as_ref();
         let unreadable = |cause| Error::Read { path: path.to_owned(), cause };
         let file = File::open(path).map_err(unreadable)?;
+        let unusable =
+            |cause| Error::Invalid(format!("cannot use the model {}: {cause}", path.display()));
         let size = file.metadata().map_err(unreadable)?.len();
-        let model = if size > MAX_FILE_BYTES {
-            Err(Error::Format(format!(
-                "it has {size} bytes, and no model has over {MAX_FILE_BYTES}"
-            )))
-        } else {
-            let mut bytes = Vec::new();
-            file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
-            Self::from_bytes(&bytes)
-        };
-        model.map_err(|cause| Error::File { path: path.to_owned(), cause: Box::new(cause) })
+        if size > MAX_FILE_BYTES {
+            let problem = format!("it has {size} bytes, and no model has over {MAX_FILE_BYTES}");
+            return Err(unusable(problem));
+        }
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+        Self::parse(&bytes).map_err(unusable)
     }
 
     /// Reads the bytes of a model file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let not_safetensors = |cause| {
-            Error::Format(format!("it is cut short, damaged or not a safetensors file ({cause})"))
-        };
+        Self::parse(bytes).map_err(Error::Invalid)
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let not_safetensors =
+            |cause| format!("it is cut short, damaged or not a safetensors file ({cause})");
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(not_safetensors)?;
-        let description: Description = ENVELOPE.read(&header).map_err(Error::Format)?;
+        let description: Description = ENVELOPE.read(&header)?;
         let shape = description.shape()?;
         let shapes = shape.layers().map_err(damaged)?;
 
@@ -122,7 +125,7 @@ impl Model {
         }
 
         let layers = data.as_chunks().0.iter().map(|[w, b]| Layer::new(floats(w), floats(b)));
-        Self::new(shape, layers.collect())
+        Self::new(shape, layers.collect()).map_err(|error| error.to_string())
     }
 
     /// The bytes of the model's file. Equal models give equal bytes.
@@ -144,10 +147,6 @@ fn tensor_layout(shapes: &[[usize; 2]]) -> impl Iterator<Item = (String, Vec<usi
         let name = |part| format!("layers.{index}.{part}");
         [(name("weight"), vec![inputs, outputs]), (name("bias"), vec![outputs])]
     })
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::Format(format!("it is damaged or was altered: {cause}"))
 }
 
 fn floats(bytes: &[u8]) -> Vec<f32> {

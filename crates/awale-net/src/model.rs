@@ -1,5 +1,5 @@
 use awale_env::Rules;
-use rand::Rng;
+use rand::{Rng, RngExt};
 
 use crate::{Error, Shape};
 
@@ -49,7 +49,7 @@ impl Model {
     pub fn new(shape: Shape, layers: Vec<Layer>) -> Result<Self, Error> {
         let (shapes, model) = (shape.layers()?, Self { shape, layers });
         if model.layers.len() != shapes.len() {
-            return Err(Error::Architecture(format!("it must have {} layers", shapes.len())));
+            return Err(Error::Invalid(format!("it must have {} layers", shapes.len())));
         }
         for (index, (layer, [inputs, outputs])) in model.layers.iter().zip(shapes).enumerate() {
             let problem = if layer.outputs() != outputs || layer.weights.len() != inputs * outputs {
@@ -59,7 +59,7 @@ impl Model {
             } else {
                 continue;
             };
-            return Err(Error::Architecture(format!("layer {index} {problem}")));
+            return Err(Error::Invalid(format!("layer {index} {problem}")));
         }
         Ok(model)
     }
@@ -73,7 +73,8 @@ impl Model {
     /// apart looks like the largest that it did.
     pub fn under(&self, rules: &Rules) -> Self {
         let shape = Shape { rules: *rules, ..self.shape.clone() };
-        let (mut layers, mut start) = (self.layers.clone(), 0);
+        let mut layers = self.layers.clone();
+        let mut start = 0;
         let rows: Vec<&[f32]> = self.layers[0].weights.chunks(self.layers[0].outputs()).collect();
         layers[0].weights.clear();
         for (old, new) in self.shape.encoding().sizes().zip(shape.encoding().sizes()) {
@@ -112,5 +113,19 @@ impl Model {
     /// The number of weights and biases.
     pub fn parameters(&self) -> usize {
         self.layers.iter().map(|layer| layer.weights.len() + layer.biases.len()).sum()
+    }
+}
+
+impl Shape {
+    /// An untrained model.
+    pub fn random(self, rng: &mut impl Rng) -> Result<Model, Error> {
+        let layers = self.layers()?.into_iter().enumerate().map(|(index, [inputs, outputs])| {
+            let active_inputs = if index == 0 { self.encoding().slots() } else { inputs };
+            let bound = (active_inputs as f32).sqrt().recip();
+            let weights = (0..inputs * outputs).map(|_| rng.random_range(-bound..bound));
+            Layer::new(weights.collect(), vec![0.0; outputs])
+        });
+        let layers = layers.collect();
+        Model::new(self, layers)
     }
 }

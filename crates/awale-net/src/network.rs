@@ -1,18 +1,18 @@
 use std::convert::Infallible;
 
-use awale_env::{Dispatch, Position, Rules, Simd};
+use awale_env::{Dispatch, Lookahead, Position, Rules, Simd};
 use awale_search::{BatchEvaluator, Evaluation, Evaluator};
 
 use crate::exact::Exact;
-use crate::rounded::{BATCH, Rounded};
-use crate::{Active, Encoder, Error, Model};
+use crate::rounded::Rounded;
+use crate::{Active, Encoder, Encoding, Model};
 
 /// A model made ready to evaluate positions, alone or in batches: a position gets the same answer
 /// in any company. Clones share the weights, so give each thread its own.
 #[derive(Clone, Debug)]
 pub struct Network {
     encoder: Encoder,
-    active: [Active; BATCH],
+    active: [Active; Lookahead::BATCH],
     precision: Precision,
     dispatch: Dispatch,
 }
@@ -43,13 +43,13 @@ impl Network {
 
     /// The same network for games under other rules than its model's: it looks ahead by these.
     pub fn under(&self, rules: &Rules) -> Self {
-        let encoder = Encoder::new(self.encoder.encoding().under(rules));
+        let encoder = Encoder::new(Encoding { rules: *rules, ..self.encoder.encoding });
         Self { encoder, precision: self.precision.clone(), ..*self }
     }
 
     /// The same network on another instruction set, if this processor can run it.
-    pub fn with_simd(self, simd: Simd) -> Result<Self, Error> {
-        Ok(Self { dispatch: Dispatch::new(simd).map_err(Error::Simd)?, ..self })
+    pub fn with_simd(self, simd: Simd) -> Result<Self, awale_env::Error> {
+        Ok(Self { dispatch: Dispatch::new(simd)?, ..self })
     }
 }
 
@@ -72,7 +72,8 @@ impl BatchEvaluator for Network {
         evaluations: &mut [Evaluation],
     ) -> Result<(), Infallible> {
         let Self { encoder, active, precision, dispatch } = self;
-        for (positions, out) in positions.chunks(BATCH).zip(evaluations.chunks_mut(BATCH)) {
+        let outs = evaluations.chunks_mut(Lookahead::BATCH);
+        for (positions, out) in positions.chunks(Lookahead::BATCH).zip(outs) {
             let active = &mut active[..positions.len()];
             dispatch.run(
                 #[inline(always)]

@@ -3,9 +3,8 @@
 //! The passes, the learners, the file and the exports take every size and place from here.
 
 use awale_env::{Lookahead, Rules};
-use rand::{Rng, RngExt};
 
-use crate::{Encoding, Error, Head, Layer, Model};
+use crate::{Encoding, Error, Head};
 
 /// A perceptron without its weights. The first layer takes the [`Encoding`], a ReLU follows each
 /// hidden layer, and the last layer holds the heads.
@@ -65,18 +64,6 @@ impl Shape {
                 [&[self.encoding().inputs()], &self.hidden[..], &[self.outputs()]].concat();
             return Ok(widths.array_windows().copied().collect());
         };
-        Err(Error::Architecture(problem))
-    }
-
-    /// An untrained model.
-    pub fn random(self, rng: &mut impl Rng) -> Result<Model, Error> {
-        let layers = self.layers()?.into_iter().enumerate().map(|(index, [inputs, outputs])| {
-            let active_inputs = if index == 0 { self.encoding().slots() } else { inputs };
-            let bound = (active_inputs as f32).sqrt().recip();
-            let weights = (0..inputs * outputs).map(|_| rng.random_range(-bound..bound));
-            Layer::new(weights.collect(), vec![0.0; outputs])
-        });
-        let layers = layers.collect();
-        Model::new(self, layers)
+        Err(Error::Invalid(problem))
     }
 }

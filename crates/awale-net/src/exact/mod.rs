@@ -5,20 +5,17 @@
 //! fuse multiply and add give the same bits.
 
 mod block;
-mod heads;
 
 use std::array::from_fn;
 use std::sync::Arc;
 
-use awale_env::{Dispatch, Position};
+use awale_env::{Dispatch, Position, Simd};
 use awale_search::Evaluation;
 use wide::f32x8;
 
-use self::block::Block;
-use self::heads::{HEADS, Heads, PADDING, multiply_add};
+use self::block::{Block, HEADS, PADDING, multiply_add};
 use crate::aligned::Aligned;
 use crate::{Active, Head, Model};
-use awale_env::Simd;
 
 #[derive(Debug)]
 struct Weights {
@@ -27,7 +24,7 @@ struct Weights {
     /// The padded width of each hidden layer.
     widths: Vec<usize>,
     heads: &'static [Head],
-    last: Heads,
+    last: Block,
 }
 
 /// Weights, which clones share, and the memory that one evaluation works in.
@@ -47,7 +44,7 @@ impl Exact {
             hidden: hidden.iter().map(Block::split).collect(),
             widths: hidden.iter().map(|layer| layer.outputs().next_multiple_of(PADDING)).collect(),
             heads: model.shape().heads,
-            last: Heads::new(heads),
+            last: Block::new(heads, 0, HEADS),
         };
         let widest = weights.widths.iter().copied().max().unwrap_or(0);
         Self {
@@ -96,7 +93,7 @@ impl Exact {
             }
             std::mem::swap(&mut current, &mut next);
         }
-        weights.last.apply::<FUSED>(&current[..weights.widths[weights.widths.len() - 1]])
+        weights.last.heads::<FUSED>(&current[..weights.widths[weights.widths.len() - 1]])
     }
 }
 

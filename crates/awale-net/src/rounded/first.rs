@@ -37,10 +37,9 @@ impl First {
         for size in encoding.sizes() {
             let mut largest = vec![0.0f32; width];
             for row in weights.by_ref().take(size) {
-                largest
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(most, weight)| *most = most.max(weight.abs()));
+                for (most, weight) in largest.iter_mut().zip(row) {
+                    *most = most.max(weight.abs());
+                }
             }
             bounds.iter_mut().zip(largest).for_each(|(bound, largest)| *bound += largest);
         }

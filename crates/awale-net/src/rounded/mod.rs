@@ -12,7 +12,7 @@ mod vectors;
 use std::array::from_fn;
 use std::sync::Arc;
 
-use awale_env::{Dispatch, Position};
+use awale_env::{Dispatch, Lookahead, Position};
 use awale_search::Evaluation;
 use bytemuck::cast;
 
@@ -24,8 +24,6 @@ use crate::{Active, Head, Model, heads};
 
 /// The largest activation. With an eighth bit, AVX2's products could saturate.
 const TOP: u8 = 127;
-/// Larger batches are cut into these, whose activations stay in the first-level cache.
-pub(crate) const BATCH: usize = awale_env::Lookahead::BATCH;
 /// The last layer's units. Those that the heads leave over refine the first outputs.
 const LAST_UNITS: usize = Head::OUTPUTS.next_multiple_of(LINE_UNITS);
 
@@ -56,12 +54,12 @@ impl Rounded {
         let stride = first::padded(units.iter().map(Vec::len).max().unwrap_or(0));
         Self {
             weights: Arc::new(Weights { first, later: later.collect(), last, heads }),
-            activations: from_fn(|_| Aligned::zeros(BATCH * stride)),
-            outputs: Aligned::zeros(BATCH * LAST_UNITS),
+            activations: from_fn(|_| Aligned::zeros(Lookahead::BATCH * stride)),
+            outputs: Aligned::zeros(Lookahead::BATCH * LAST_UNITS),
         }
     }
 
-    /// At most [`BATCH`] positions, with their `active` inputs.
+    /// At most [`Lookahead::BATCH`] positions, whose activations stay in the first-level cache.
     pub fn evaluate(
         &mut self,
         dispatch: Dispatch,
@@ -86,7 +84,7 @@ impl Job for Forward<'_> {
     #[allow(clippy::redundant_closure)]
     fn run<V: Vectors, const ROWS: usize, const LINES: usize>(self, vectors: V) {
         let Rounded { weights, activations: [current, next], outputs } = self.network;
-        let (count, stride) = (self.positions.len(), current.as_ref().len() / BATCH);
+        let (count, stride) = (self.positions.len(), current.as_ref().len() / Lookahead::BATCH);
         let mut current = &mut current.as_mut()[..count * stride];
         let mut next = &mut next.as_mut()[..count * stride];
 
@@ -115,9 +113,8 @@ impl Job for Forward<'_> {
         for ((units, &position), out) in rows.iter().zip(self.positions).zip(self.out) {
             let mut outputs = [0.0; Head::OUTPUTS];
             for (index, output) in outputs.iter_mut().enumerate() {
-                *output = units
-                    .get(Head::OUTPUTS + index)
-                    .map_or(units[index], |fine| units[index] + fine);
+                let fine = units.get(Head::OUTPUTS + index);
+                *output = fine.map_or(units[index], |fine| units[index] + fine);
             }
             *out = heads::read(
                 weights.heads,

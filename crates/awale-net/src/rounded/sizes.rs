@@ -25,42 +25,30 @@ pub(super) struct Unit {
 
 /// The units of each hidden layer.
 pub(super) fn measure(model: &Model) -> Vec<Vec<Unit>> {
-    let mut tallies: Vec<Tally> = model.hidden().into_iter().map(Tally::new).collect();
+    let unseen = Tally { least: f32::MAX, most: f32::MIN, total: 0.0 };
+    let mut layers = Vec::from_iter(model.hidden().into_iter().map(|width| vec![unseen; width]));
     for position in probes(*model.rules()) {
-        for (tally, pass) in tallies.iter_mut().zip(model.passes(position)) {
-            tally.add(&pass.sums);
+        for (tallies, pass) in layers.iter_mut().zip(model.passes(position)) {
+            for (Tally { least, most, total }, sum) in tallies.iter_mut().zip(pass.sums) {
+                *least = least.min(sum);
+                *most = most.max(sum);
+                *total += sum.max(0.0);
+            }
         }
     }
-    tallies.iter().map(Tally::units).collect()
+    let unit = |&Tally { least, most, total }: &Tally| {
+        let reach = most.max(0.0) + MARGIN * (most - least);
+        Unit { step: (reach / f32::from(TOP)).clamp(1e-20, 1e20), mean: total / PROBES as f32 }
+    };
+    layers.iter().map(|tallies| tallies.iter().map(unit).collect()).collect()
 }
 
-/// What the probes show of each unit of a layer.
+/// What the probes show of a unit: its range before the ReLU, and its total after it.
+#[derive(Clone, Copy)]
 struct Tally {
-    /// Before the ReLU.
-    least: Vec<f32>,
-    most: Vec<f32>,
-    /// After it.
-    total: Vec<f32>,
-}
-
-impl Tally {
-    fn new(width: usize) -> Self {
-        Self { least: vec![f32::MAX; width], most: vec![f32::MIN; width], total: vec![0.0; width] }
-    }
-
-    fn add(&mut self, sums: &[f32]) {
-        self.least.iter_mut().zip(sums).for_each(|(least, &sum)| *least = least.min(sum));
-        self.most.iter_mut().zip(sums).for_each(|(most, &sum)| *most = most.max(sum));
-        self.total.iter_mut().zip(sums).for_each(|(total, &sum)| *total += sum.max(0.0));
-    }
-
-    fn units(&self) -> Vec<Unit> {
-        let unit = |((&least, &most), &total): ((&f32, &f32), &f32)| {
-            let reach = most.max(0.0) + MARGIN * (most - least);
-            Unit { step: (reach / f32::from(TOP)).clamp(1e-20, 1e20), mean: total / PROBES as f32 }
-        };
-        self.least.iter().zip(&self.most).zip(&self.total).map(unit).collect()
-    }
+    least: f32,
+    most: f32,
+    total: f32,
 }
 
 /// Always the same positions. Good players hoard seeds, so half of the moves sow the smallest pit.
