@@ -39,9 +39,8 @@ impl Table {
         let widest = most.min(i32::from(self.rules().total_seeds()) - most);
         let leads = (-widest..=widest).step_by(2);
         let mut census = Census { seeds, boards: 0, histogram: vec![], positions: 0, decided: 0 };
-        for bounds in
-            (-most..=most).flat_map(|l| (l..=most).map(move |u| Bounds { lower: l, upper: u }))
-        {
+        let from = |lower| (lower..=most).map(move |upper| Bounds { lower, upper });
+        for bounds in (-most..=most).flat_map(from) {
             let count = counts[slot(bounds)];
             census.boards += count;
             census.histogram.extend(bounds.exact().filter(|_| count > 0).map(|v| (v, count)));

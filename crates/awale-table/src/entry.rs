@@ -86,7 +86,7 @@ mod tests {
 
     #[test]
     fn every_entry_of_every_layer_comes_back() {
-        for seeds in 0..=crate::Table::MAX_SEEDS {
+        for seeds in 0..=crate::format::MAX_SEEDS {
             let most = i32::from(seeds);
             let check = |cycle, lower, upper| {
                 let coding = Coding::new(cycle, seeds);

@@ -1,8 +1,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use awale_env::Rules;
-
 /// Why a table could not be solved or used.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -16,36 +14,12 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
-    /// A file that is not a whole and unaltered table.
-    #[error("cannot use the table {}: {problem}", path.display())]
-    Unusable {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong, and the mend.
-        problem: String,
-    },
-    /// A table was asked to serve under rules that are not its own.
-    #[error(
-        "the table {} is for the rules `{solved}`, not `{wanted}`; \
-         use its rules, or solve a table for these",
-        path.display()
-    )]
-    OtherRules {
-        /// The file.
-        path: PathBuf,
-        /// The table's rules.
-        solved: Rules,
-        /// The rules in force.
-        wanted: Rules,
-    },
+    /// A file that is not a whole and unaltered table, or one for other rules than those in force.
+    #[error("{0}")]
+    Unusable(String),
     /// A solve would have replaced something that is not its own.
-    #[error("{} is in the way: {what}; choose another name, or remove it", path.display())]
-    Occupied {
-        /// The file.
-        path: PathBuf,
-        /// What it holds.
-        what: String,
-    },
+    #[error("{0}")]
+    Occupied(String),
     /// A solve that the rules, the format, the disk or the memory have no room for.
     #[error("cannot solve {seeds} seeds: {problem}")]
     TooLarge {

@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use awale_env::{Cycle, Rules};
 
-use crate::Table;
 use crate::entry::Coding;
 use crate::index::boards;
 
 const MAGIC: &[u8; 8] = b"AWALETBL";
 const VERSION: u8 = 1;
+pub(crate) const MAX_SEEDS: u8 = 48;
 pub(crate) const HEADER_LEN: usize = 256;
 pub(crate) const CHECKSUM_LEN: usize = 4;
 
@@ -30,7 +30,7 @@ impl Header {
     pub fn to_bytes(self) -> Vec<u8> {
         // Every option is spelled out, so that the file does not depend on what a preset means.
         let options = self.rules.options().into_iter().map(|(key, value)| format!("{key}={value}"));
-        let rules = format!("awale:{}", options.collect::<Vec<_>>().join(","));
+        let rules = format!("{}:{}", self.rules.preset().0, options.collect::<Vec<_>>().join(","));
         let mut bytes = [MAGIC, &[VERSION, self.seeds][..], rules.as_bytes()].concat();
         bytes.resize(HEADER_LEN - CHECKSUM_LEN, b' ');
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -53,8 +53,8 @@ impl Header {
                 "its format is version {version}, and this program reads {VERSION}"
             ));
         }
-        if seeds > Table::MAX_SEEDS {
-            return Err(format!("it claims {seeds} seeds, and the most is {}", Table::MAX_SEEDS));
+        if seeds > MAX_SEEDS {
+            return Err(format!("it claims {seeds} seeds, and the most is {MAX_SEEDS}"));
         }
         let rules = String::from_utf8_lossy(&header[MAGIC.len() + 2..HEADER_LEN - CHECKSUM_LEN]);
         let rules = rules.trim_end().parse().map_err(|e| format!("its rules are unknown: {e}"))?;

@@ -1,8 +1,8 @@
 //! A table file, mapped into memory.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
 use awale_env::{Position, Rules};
 use awale_system::drive;
@@ -14,6 +14,8 @@ use crate::index::{boards, index_of};
 use crate::{Bounds, Error};
 
 /// The values of all boards up to some number of seeds, under one rule set. Threads can share it.
+#[derive(derive_more::Debug)]
+#[debug("Table({path:?}, {header:?})")]
 pub struct Table {
     path: PathBuf,
     header: Header,
@@ -22,15 +24,12 @@ pub struct Table {
 }
 
 impl Table {
-    /// The most seeds that the format allows.
-    pub const MAX_SEEDS: u8 = 48;
-
     /// Maps a file and checks all of it. The file must not be changed in place while it is open.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let unusable = |problem: String| Error::Unusable {
-            path: path.to_owned(),
-            problem: format!("{problem}; make a table with `awale solve`"),
+        let unusable = |problem: String| {
+            let (path, mend) = (path.display(), "make a table with `awale solve`");
+            Error::Unusable(format!("cannot use the table {path}: {problem}; {mend}"))
         };
         // Opening a pipe would wait for ever.
         match fs::metadata(path) {
@@ -85,7 +84,11 @@ impl Table {
         if rules == self.rules() {
             return Ok(());
         }
-        Err(Error::OtherRules { path: self.path.clone(), solved: *self.rules(), wanted: *rules })
+        Err(Error::Unusable(format!(
+            "the table {} is for the rules `{}`, not `{rules}`; use its rules, or solve a table for these",
+            self.path.display(),
+            self.rules()
+        )))
     }
 
     /// The value of a position's board with no history, unless it has too many seeds.
@@ -118,12 +121,6 @@ impl Table {
     fn entry(&self, layer: &Layer, block: usize, index: usize) -> Entry {
         let at = block + 2 * index;
         layer.coding.decode([self.bytes[at], self.bytes[at + 1]])
-    }
-}
-
-impl fmt::Debug for Table {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Table").field(&self.path).field(&self.header).finish()
     }
 }
 

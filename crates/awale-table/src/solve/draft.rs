@@ -32,7 +32,7 @@ impl Draft {
         let path = destination.with_added_extension("partial");
         let failed = Error::io("write", &path);
         let is_taken = |file: &File| matches!(drive::try_lock(file), Ok(false));
-        let taken = || occupied(&path, "another solve is writing it".to_owned());
+        let taken = || occupied(&path, "another solve is writing it");
         // On Windows, a locked file cannot even be read.
         if path.is_file() && File::open(&path).is_ok_and(|file| is_taken(&file)) {
             return Err(taken());
@@ -48,10 +48,8 @@ impl Draft {
         }
         let (mut layers, len) = intact_layers(&map(&file).map_err(&failed)?);
         if layers > header.seeds + 1 {
-            return Err(occupied(
-                &path,
-                format!("it is a solve that has finished {} seeds", layers - 1),
-            ));
+            let what = format!("it is a solve that has finished {} seeds", layers - 1);
+            return Err(occupied(&path, &what));
         }
         let mut resume = || {
             file.write_all(&header.to_bytes())?;
@@ -107,7 +105,7 @@ pub(super) fn check_destination(path: &Path, wanted: Header) -> Result<Option<He
     }
     match header_of(path, wanted)? {
         Some(found) if found.seeds > wanted.seeds => {
-            Err(occupied(path, format!("it is a larger table, of {} seeds", found.seeds)))
+            Err(occupied(path, &format!("it is a larger table, of {} seeds", found.seeds)))
         }
         found => Ok(found),
     }
@@ -117,16 +115,16 @@ pub(super) fn check_destination(path: &Path, wanted: Header) -> Result<Option<He
 fn header_of(path: &Path, wanted: Header) -> Result<Option<Header>, Error> {
     let Ok(metadata) = fs::metadata(path) else { return Ok(None) };
     if !metadata.is_file() {
-        return Err(occupied(path, "it is not a file".to_owned()));
+        return Err(occupied(path, "it is not a file"));
     }
     let start = drive::read_head(path, HEADER_LEN as u64).map_err(Error::io("read", path))?;
     if start.is_empty() {
         return Ok(None);
     }
-    let found = Header::parse(&start).map_err(|problem| occupied(path, problem))?;
+    let found = Header::parse(&start).map_err(|problem| occupied(path, &problem))?;
     if found.rules != wanted.rules {
         let what = format!("it is for the rules `{}`, not `{}`", found.rules, wanted.rules);
-        return Err(occupied(path, what));
+        return Err(occupied(path, &what));
     }
     Ok(Some(found))
 }
@@ -140,6 +138,7 @@ fn intact_layers(bytes: &[u8]) -> (u8, usize) {
     intact.fold((0, HEADER_LEN), |(count, _), range| (count + 1, range.end))
 }
 
-fn occupied(path: &Path, what: String) -> Error {
-    Error::Occupied { path: path.to_owned(), what }
+fn occupied(path: &Path, what: &str) -> Error {
+    let (path, mend) = (path.display(), "choose another name, or remove it");
+    Error::Occupied(format!("{path} is in the way: {what}; {mend}"))
 }

@@ -170,8 +170,8 @@ impl Retrograde {
                 0 => quiet_moves += 1,
                 seeds => {
                     let reply = below.fresh(next);
-                    (lower, upper) =
-                        (lower.max(seeds - reply.upper), upper.max(seeds - reply.lower));
+                    lower = lower.max(seeds - reply.upper);
+                    upper = upper.max(seeds - reply.lower);
                 }
             }
         }

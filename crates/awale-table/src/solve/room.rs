@@ -6,9 +6,9 @@ use awale_system::Memory;
 use memmap2::MmapMut;
 
 use super::retrograde::Retrograde;
-use crate::format::Header;
+use crate::Error;
+use crate::format::{Header, MAX_SEEDS};
 use crate::index::boards;
-use crate::{Error, Table};
 
 /// Refuses a solve into `draft`, which may be partly written, that could not finish.
 pub(super) fn check(draft: &Path, header: Header) -> Result<(), Error> {
@@ -31,9 +31,7 @@ pub(super) fn check(draft: &Path, header: Header) -> Result<(), Error> {
 
 fn check_against(header: Header, disk: u64, memory: u64) -> Result<(), String> {
     let fits = |header: Header| {
-        header.seeds <= Table::MAX_SEEDS
-            && header.file_len() <= disk
-            && memory_needed(header) <= memory
+        header.seeds <= MAX_SEEDS && header.file_len() <= disk && memory_needed(header) <= memory
     };
     if fits(header) {
         return Ok(());

@@ -151,3 +151,11 @@ fn a_second_solve_of_one_file_is_refused() {
     solve(Rules::AWARI, 1, &path, intrude).unwrap();
     assert!(refusal.unwrap().to_string().contains("another solve is writing it"));
 }
+
+#[test]
+fn a_table_keeps_the_preset_that_its_rules_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = "abapa:grand_slam=capture";
+    let table = solve_at(rules.parse().unwrap(), 1, &folder.path().join("t")).unwrap();
+    assert_eq!(table.rules().to_string(), rules);
+}
