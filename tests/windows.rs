@@ -109,7 +109,7 @@ fn a_held_file_is_waited_for_but_not_for_ever() {
         thread::sleep(Duration::from_millis(100));
         drop(held);
     });
-    awale_run::files::write_atomically(&sandbox.path("page.html"), b"new").unwrap();
+    awale_system::files::write_atomically(&sandbox.path("page.html"), b"new").unwrap();
     assert_eq!(sandbox.read_text("page.html"), "new");
 }
 

@@ -30,8 +30,7 @@ fn from_a_gui(bytes: &[u8], text: &str) {
 fn from_an_engine(text: &str) {
     let (mut info, mut game) = (Info::default(), Game::new(Rules::ABAPA));
     text.lines().for_each(|line| info.read(&line.split_whitespace().collect::<Vec<_>>()));
-    game.play_letter('F').unwrap();
-    let analysis = info.into_analysis(game.clone());
-    assert!(analysis.value.abs() <= 1.0);
-    analysis.line[1..].iter().for_each(|&pit| game.play(pit).unwrap());
+    let analysis = info.analysis(&game, Some('F')).unwrap();
+    assert!(analysis.value.is_none_or(|value| value.abs() <= 1.0));
+    analysis.line.iter().for_each(|&pit| game.play(pit).unwrap());
 }

@@ -128,7 +128,9 @@ impl Contender {
         let idle = || self.idle.lock().expect("no holder panics");
         let process = std::process::id();
         // After a fork, an outside engine still belongs to the parent.
-        let fits = |(owner, made_for, _): &mut Spare| (*owner, &*made_for) == (process, rules);
+        let fits = |(owner, made_for, _): &mut Spare| {
+            (*owner, &*made_for) == (process, rules) && made_for.preset() == rules.preset()
+        };
         let spare = idle().extract_if(.., fits).next();
         let mut player = spare.map_or_else(|| self.inner.player(rules), |spare| Ok(spare.2))?;
         let result = work(&mut *player)?;

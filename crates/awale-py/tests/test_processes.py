@@ -23,6 +23,7 @@ PATIENCE = 120
         "awale.self_play('builtin', 2000, sims=100_000)",
         "awale.self_play('minimax:depth=10', 5000)",
         "awale.Player('builtin:ms=1000000,threads=2').analyze(awale.Game())",
+        "awale.self_play('minimax:depth=40', 2)",
         "awale.self_play(network, 2000, sims=1000)",
         "awale.evaluate(network, 'random', games=100_000)",
         "awale.Player(network, ms=1_000_000).analyze(awale.Game())",

@@ -1,7 +1,10 @@
 //! Self-play by any player, such as minimax or an outside engine.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
 
 use awale_arena::{Analysis, Contender, Request};
 use awale_env::random::stream;
@@ -15,6 +18,8 @@ use super::row::Row;
 use super::setup::SelfPlay;
 use crate::{Error, streams};
 
+const POLL: Duration = Duration::from_millis(20);
+
 /// The rows of these games in order, played on rayon's threads.
 pub(super) fn play(
     play: &SelfPlay,
@@ -24,6 +29,8 @@ pub(super) fn play(
 ) -> Result<Vec<Row>, Error> {
     let next = AtomicU64::new(numbers.start);
     let [games, positions] = [0, 0].map(AtomicU64::new);
+    let stop = Arc::new(AtomicBool::new(false));
+    let request = Request { stop: Some(Arc::clone(&stop)), ..Request::default() };
     let work = || {
         let mut players =
             [teacher.player(&play.settings.rules)?, teacher.player(&play.settings.rules)?];
@@ -37,12 +44,13 @@ pub(super) fn play(
                 players[side as usize].start_game(side, rng);
             }
             rows.extend(loop {
-                let positions = positions.fetch_add(1, Relaxed);
-                if watch(Progress { games: games.load(Relaxed), positions }).is_break() {
+                let player = &mut players[episode.game.mover() as usize];
+                let found = player.analyze(&episode.game, &request);
+                if stop.load(Relaxed) {
                     return Err(Error::Interrupted);
                 }
-                let player = &mut players[episode.game.mover() as usize];
-                let found = player.analyze(&episode.game, &Request::default())?;
+                let found = found?;
+                positions.fetch_add(1, Relaxed);
                 episode.has_values &= found.value.is_some();
                 if let Some(played) = episode.advance(play, decision(&found)) {
                     break played.rows;
@@ -55,7 +63,20 @@ pub(super) fn play(
     // After a failure the other threads start no new game.
     let part = |_| work().inspect_err(|_| next.store(numbers.end, Relaxed));
     let threads = (rayon::current_num_threads() / teacher.threads()).max(1);
-    let mut rows = (0..threads).into_par_iter().map(part).collect::<Result<Vec<_>, _>>()?.concat();
+    let parts = thread::scope(|scope| {
+        // A thread of its own watches, since a teacher's move can take any time.
+        let (_playing, ended) = mpsc::channel::<()>();
+        let progress =
+            || Progress { games: games.load(Relaxed), positions: positions.load(Relaxed) };
+        let stop = &stop;
+        scope.spawn(move || {
+            while ended.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                stop.fetch_or(watch(progress()).is_break(), Relaxed);
+            }
+        });
+        (0..threads).into_par_iter().map(part).collect::<Result<Vec<_>, _>>()
+    });
+    let mut rows = parts?.concat();
     rows.sort_unstable_by_key(|row| (row.game, row.ply));
     Ok(rows)
 }
