@@ -1,15 +1,14 @@
 #!/usr/bin/env python3
-"""Measures the manual's figures on this machine, which should be doing nothing else.
+"""Measures the figures of docs/benchmarks.md on this machine, which should be doing nothing else.
 
-python experiments/figures.py --earlier BINARY [--aalina COMMAND] [PART]...
-Needs: cargo build --release; pip install . --group dev mctx; gcc
+python experiments/figures.py [--aalina COMMAND] [PART]...
+Needs: cargo build --release; pip install open-spiel jax mctx; gcc
 
-It prints each command and its results, and draws the manual's plots again. Runs and tables are kept
-in --out, so a part can be measured alone. Delete that folder after a change to the trainer.
+Runs and tables are kept in --out. Delete that folder after a change to the trainer.
 """
 
 import argparse
-import json
+import csv
 import shlex
 import subprocess
 import sys
@@ -20,9 +19,7 @@ HERE = Path(__file__).resolve().parent
 AWALE = HERE.parent / "target/release/awale"
 # No tuning used these.
 SEED = "--seed 101"
-ABAPA = "--set rules.preset=abapa --set seed=7"
 PRESETS = ["abapa", "awale", "awari"]
-VARIANTS = ["max_capture_pits=5", "over_limit=none"]
 
 
 def run(*command: str | Path) -> None:
@@ -42,112 +39,77 @@ def train(folder: str, line: str) -> None:
     awale(f"train {line} --set evaluation.final_games=0 --resume --out {folder}")
 
 
-def speed() -> None:
-    script("speed.py", "--earlier", ARGS.earlier)
-
-
-def runs() -> None:
-    script("whole_runs.py", "--earlier", ARGS.earlier)
-
-
-def quick() -> None:
-    train("quick", "quick")
+def training() -> None:
+    for config in ("sprint", "quick"):
+        train(config, config)
     awale(f"eval quick minimax:depth=8 --games 200 {SEED}")
-    awale(f"eval quick:sims=0 minimax:depth=4 minimax:depth=8 --games 1000 {SEED}")
+    for agent in ("sprint", "quick"):
+        awale(f"eval {agent}:sims=0 minimax:depth=8 --games 1000 {SEED}")
+        awale(f"eval {agent}:sims=32 builtin:sims=32 --games 1000 {SEED}")
+    train("house", "quick --set network.start_from=builtin --set rules.over_limit=none")
+    awale(f"eval house:sims=32 builtin:sims=32 --games 2000 {SEED}")
 
 
-def strength() -> None:
-    lengths = ["sprint --set iterations=15", "sprint", "quick", "abapa --set iterations=200"]
-    folders = [f"length-{place}" for place in range(len(lengths))]
-    for folder, config in zip(folders, lengths, strict=True):
-        train(folder, f"{config} {ABAPA} --set evaluation.every=0")
-    script("strength_by_time.py", *folders)
-
-
-def player() -> None:
-    earlier = f"uci:cmd={shlex.quote(str(ARGS.earlier))} uci builtin --rules abapa,ms=10"
-    awale(f"eval builtin:ms=10 --rules abapa --games 300 {SEED}", earlier)
-    plain = "builtin:ms=5,sims=1000000000"
-    awale(f"eval builtin:ms=5 {plain} --rules abapa --sprt 0,30 {SEED}")
-
-
-def mean_lead(name: str) -> float:
-    """The winner's, in games against `minimax:depth=2` that are played out."""
-    rules = "--rules abapa:stop_at_majority=false"
-    awale(f"eval {name} minimax:depth=2 {rules} --games 200 --ogn leads.ogn {SEED}")
-    games = json.loads(subprocess.check_output([AWALE, "replay", ARGS.out / "leads.ogn", "--json"]))
-    stores = [game["fen"].split("-")[12:14] for game in games]
-    return sum(abs(int(south) - int(north)) for south, north in stores) / len(stores)
+def distilling() -> None:
+    teachers = {"noisy": "builtin:sims=4 --set noise=4 --set prior_weight=1", "clean": "builtin"}
+    for name, teacher in teachers.items():
+        awale(f"self-play {teacher} --games 40000 --out {name}.safetensors {SEED}")
+    for seed in (101, 102, 103):
+        small = f"quick --set network.hidden=64,32 --set evaluation.every=0 --set seed={seed}"
+        train(f"alone-{seed}", small)
+        with (ARGS.out / f"alone-{seed}/metrics.csv").open(newline="") as file:
+            samples = int(list(csv.DictReader(file))[-1]["samples"])
+        for name in teachers:
+            data = f"--set learner.data={name}.safetensors --set self_play.games=0"
+            # So many iterations make no more steps than self-play did.
+            train(f"{name}-{seed}", f"{small} {data} --set iterations={samples // 20_000}")
+            awale(f"eval {name}-{seed}:sims=32 alone-{seed}:sims=32 --games 2000 {SEED}")
 
 
 def models() -> None:
-    for rules in PRESETS + [f"awale:{option}" for option in VARIANTS]:
+    for rules in PRESETS:
         awale(f"eval builtin:sims=0 minimax:depth=8 --rules {rules} --games 1000 {SEED}")
-    for option in VARIANTS:
-        train(option, f"quick --set network.start_from=builtin --set rules.{option}")
-        awale(f"eval ./{option}:sims=32 builtin:sims=32 --games 2000 {SEED}")
-    for name in ("builtin", "minimax:depth=8"):
-        print(f"Mean lead of {name}: {mean_lead(name):.1f}")
+    awale(f"eval builtin minimax:depth=2 --rules abapa:stop_at_majority=false --games 200 {SEED}")
     for rules, seeds in (("awale", 15), ("awari", 20)):
-        awale(f"solve --seeds {seeds} --rules {rules} --out {rules}-{seeds}.table")
-        for simulations in (0, 800):
-            table = f"--table {rules}-{seeds}.table --positions 20000"
-            awale(f"accuracy builtin:sims={simulations} {table} {SEED}")
+        awale(f"solve --seeds {seeds} --rules {rules} --out {rules}.table")
+        for player in ("builtin:sims=0", "builtin"):
+            awale(f"accuracy {player} --table {rules}.table --positions 20000 {SEED}")
+
+
+def threads() -> None:
+    for count in (1, 2) * 3:
+        awale(f"analyze builtin:ms=1000,threads={count} --moves FfBe")
+    for player in ("builtin:ms=3,threads=2", "builtin:ms=6"):
+        awale(f"eval {player} builtin:ms=3 --rules abapa --games 400 {SEED}")
 
 
 def aalina() -> None:
-    for ours, theirs in ((50, 50), (2, 200)):
+    for ours, theirs in ((50, 50), (2, 50)):
         engine = f"uci:cmd={ARGS.aalina},ms={theirs}"
-        options = f"--rules abapa --games 200 --ogn aalina-{theirs}.ogn {SEED}"
-        awale(f"eval builtin:ms={ours} {options}", engine)
+        awale(f"eval builtin:ms={ours} --rules abapa --games 100 {SEED}", engine)
 
 
-def tables() -> None:
-    train("quick", "quick")
-    awale("solve --seeds 15 --out awale-15.table")
-    for name in ("minimax:depth=8", "quick:sims=0", "quick:sims=800"):
-        awale(f"accuracy {name} --table awale-15.table")
-    awale("solve --seeds 15 --rules awari --out awari.table")
-    awale("sweep --out end-games", str(HERE / "end-games-sweep.toml"))
-    for folder in sorted(ARGS.out.glob("end-games/*/seed-*")):
-        players = f"{folder.relative_to(ARGS.out)}:sims=32", "minimax:depth=6"
-        awale(f"eval --games 300 {SEED}", *(f"{name},table=awari.table" for name in players))
+def codingame() -> None:
+    train("bot", "quick --set rules.preset=abapa --set seed=7")
+    script("codingame.py", "bot")
 
 
-def solver() -> None:
-    manifest = HERE.parent / "Cargo.toml"
-    example = ["--release", "-p", "awale-table", "--example", "benchmark"]
-    for case in (["15", "awari"], ["15", "awale"], ["20", "awale"]):
-        run("cargo", "run", "--manifest-path", manifest, *example, "--", *case)
-
-
-def c() -> None:
-    script("c_agent.py", "builtin")
-    train("quick-abapa", f"quick {ABAPA}")
-    script("codingame.py", "quick-abapa")
-
-
-def python() -> None:
-    script("vec_env_speed.py")
-    script("own_network.py", "--earlier", ARGS.earlier)
-    script("self_play_scaling.py")
-    script("ray_costs.py")
+def ablations() -> None:
+    for name in ("search", "network", "learner", "self-play"):
+        awale(f"sweep --jobs 2 --out {name}", str(HERE / f"ablations/{name}.toml"))
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    **{part.__name__: part for part in (speed, runs, quick, strength, player, models, aalina)},
-    **{part.__name__: part for part in (tables, solver, c, python)},
+    "speed": lambda: script("speed.py"),
     "levels": lambda: script("levels.py"),
-    "ablations": lambda: script("ablate.py"),
-    "symptoms": lambda: script("symptoms.py"),
-    "notebooks": lambda: script("run_notebooks.py"),
+    **{part.__name__: part for part in (training, distilling, models, threads)},
+    **{part.__name__: part for part in (aalina, codingame, ablations)},
 }
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(PARTS), help="by default all")
-    parser.add_argument("--earlier", type=Path, required=True, help="the binary of commit 83ffecf")
     parser.add_argument("--aalina", help="the whole path of a script that starts Aalina")
     parser.add_argument("--out", type=Path, default=Path("runs/figures"))
     args = parser.parse_args()
@@ -156,7 +118,6 @@ def parse_arguments() -> argparse.Namespace:
     if "aalina" in args.parts and not args.aalina:
         parser.error("the part aalina needs --aalina")
     args.parts = args.parts or [name for name in PARTS if args.aalina or name != "aalina"]
-    args.earlier = args.earlier.resolve()
     return args
 
 

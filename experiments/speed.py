@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
-"""Times `awale bench` beside the peers of peers.py and an earlier binary, on one core and in turn.
+"""Times `awale bench` beside the peers of peers.py, on one core and in turn.
 
-python experiments/speed.py [--earlier BINARY]
+python experiments/speed.py
 Needs: cargo build --release; pip install open-spiel jax mctx
-AWALE_SIMD applies to both binaries, so it must be a name that both know, such as avx2.
 """
 
 import argparse
@@ -39,30 +38,27 @@ def ratio(ours: float, theirs: float | None) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--awale", type=Path, default=HERE.parent / "target/release/awale")
-    parser.add_argument("--earlier", type=Path, help="another build of awale, to compare with")
     parser.add_argument("--turns", type=int, default=2, help="each figure is the best of so many")
     args = parser.parse_args()
 
-    def bench(binary: Path, threads: int) -> Figures:
-        return figures(binary, "bench", "--json", "--threads", str(threads))
+    def bench(threads: int) -> Figures:
+        return figures(args.awale, "bench", "--json", "--threads", str(threads))
 
-    best: dict[str, Figures] = {"peers": {}, "one": {}, "earlier": {}, "two": {}}
+    best: dict[str, Figures] = {"peers": {}, "one": {}, "two": {}}
     for _ in range(args.turns):
         turn = {
             "peers": figures(sys.executable, HERE / "peers.py"),
-            "one": bench(args.awale, 1),
-            "earlier": bench(args.earlier, 1) if args.earlier else {},
-            "two": bench(args.awale, 2),
+            "one": bench(1),
+            "two": bench(2),
         }
         for side, rates in turn.items():
             best[side] = {name: max(rate, best[side].get(name, 0)) for name, rate in rates.items()}
 
-    print("| On one core | Million a second | Over the peer | Over the earlier | Two threads |")
-    print("|---|---|---|---|---|")
+    print("| On one core | Million a second | Over the peer | Two threads |")
+    print("|---|---|---|---|")
     for name, label in FIGURES.items():
         ours, peer = best["one"][name], best["peers"].get(PEERS.get(name, ""))
-        ratios = [ratio(ours, peer), ratio(ours, best["earlier"].get(name))]
-        ratios.append(ratio(best["two"][name], ours))
+        ratios = [ratio(ours, peer), ratio(best["two"][name], ours)]
         print(f"| {label} | {ours / 1e6:.2f} | {' | '.join(ratios)} |")
     print(f"\nThe peers: {json.dumps(best['peers'])}")
 
