@@ -51,10 +51,11 @@ def training() -> None:
 
 
 def distilling() -> None:
-    teachers = {"noisy": "builtin:sims=4 --set noise=4 --set prior_weight=1", "clean": "builtin"}
+    noisy = "builtin:sims=4 --set noise=4 --set prior_weight=1 --set td_lambda=0.75"
+    teachers = {"noisy": noisy, "clean": "builtin"}
     for name, teacher in teachers.items():
         awale(f"self-play {teacher} --games 40000 --out {name}.safetensors {SEED}")
-    for seed in (101, 102, 103):
+    for seed in (111, 112, 113):
         small = f"quick --set network.hidden=64,32 --set evaluation.every=0 --set seed={seed}"
         train(f"alone-{seed}", small)
         with (ARGS.out / f"alone-{seed}/metrics.csv").open(newline="") as file:

@@ -309,6 +309,7 @@ fn a_bad_file_is_refused_before_any_work() {
         ("[grid]\nsearch.simulatoins = [4]", "did you mean `search.simulations`"),
         ("[grid]\nsearch.simulations = [4, 0]", "not `0`"),
         ("set.iterations = 1\ngrid.iterations = [2]", "both [set] and [grid]"),
+        ("grid.learner.schedule = ['linear', 'timed']", "does nothing"),
         ("grid.search.temperature = [0.5, 1.0]", "does nothing"),
         ("set.network.start_from = 'builtin'\ngrid.network.hidden = [[4], [8]]", "does nothing"),
         (&huge, "more than 1000 runs"),

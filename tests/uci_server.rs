@@ -226,3 +226,11 @@ fn a_search_does_not_outlive_its_gui() {
         std::thread::sleep(Duration::from_millis(20));
     }
 }
+
+#[test]
+fn each_line_keeps_its_own_lead_in_a_full_tree() {
+    let options = "setoption name MultiPV value 6\nsetoption name Hash value 1";
+    let lines = Gui::start("").ask(format!("{options}\ngo nodes 50000"), "bestmove");
+    let leads = lines.iter().rev().skip(1).take(6).map(|line| word_after(line, "cp"));
+    assert_eq!(std::collections::HashSet::<_>::from_iter(leads).len(), 6, "{lines:?}");
+}

@@ -91,15 +91,16 @@ impl GameLog {
         }
         if let (Some(file), None) = (&mut self.file, &self.error) {
             let records = pair.records(self.event, names).map(|game| format!("{game}\n"));
-            self.error = file.append(&records.concat()).err();
+            self.error = file.append(&records.concat()).map(warn).err();
             warn(self.error.iter().map(|error| format!("no more games are written: {error}")));
         }
     }
 
     /// Fails if a record could not be written.
     pub fn close(self) -> Result<()> {
-        warn(self.file.and_then(GrowingFile::close));
-        self.error.map_or(Ok(()), |error| Err(error.into()))
+        self.error.map_or(Ok(()), Err)?;
+        warn(self.file.map(GrowingFile::close).transpose()?.flatten());
+        Ok(())
     }
 }
 

@@ -1,9 +1,9 @@
 //! The one rule for every output: it may not be an input or a run's file, and whatever else it would
 //! replace is kept aside, unless that is the same.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use awale_system::files::{self, KeptAside};
@@ -63,39 +63,52 @@ impl OutputFile {
     }
 }
 
-/// An output that is written as its parts come, so that a kill loses none.
+/// An output that is written as its parts come, so that a kill loses none. An earlier file stays in
+/// its place for as long as they only repeat it.
 #[derive(Debug)]
 pub struct GrowingFile {
     output: OutputFile,
+    earlier: Option<File>,
+    /// The parts so far, while the earlier file has them too.
+    repeated: String,
     file: Option<File>,
-    kept: Option<KeptAside>,
 }
 
 impl GrowingFile {
-    /// An earlier file stays in its place until the first part.
+    /// Nothing is written yet.
     pub fn new(output: OutputFile) -> Self {
-        Self { output, file: None, kept: None }
+        let earlier = output.path.is_file().then(|| File::open(&output.path).ok()).flatten();
+        Self { output, earlier, repeated: String::new(), file: None }
     }
 
     /// Adds all of `part`, or none of it.
-    pub fn append(&mut self, part: &str) -> Result<(), Error> {
+    pub fn append(&mut self, part: &str) -> Result<Option<KeptAside>, Error> {
+        if self.file.is_none() && self.repeats(part) {
+            self.repeated += part;
+            return Ok(None);
+        }
+        let (mut kept, mut rest) = (None, part);
         if self.file.is_none() && self.output.path.is_file() {
-            self.kept = self.output.write([])?;
+            self.earlier = None;
+            (kept, rest) = (self.output.write(std::mem::take(&mut self.repeated) + part)?, "");
         }
         let path = self.output.path();
         let file = self.file.take().map_or_else(|| files::open_to_append(path), Ok);
-        let added =
-            file.and_then(|file| files::append_whole(self.file.insert(file), part.as_bytes()));
-        Ok(added.map_err(awale_system::Error::io("write", path))?)
+        file.and_then(|file| files::append_whole(self.file.insert(file), rest.as_bytes()))
+            .map_err(awale_system::Error::io("write", path))?;
+        Ok(kept)
     }
 
-    /// Gives the earlier file, unless that has turned out the same.
-    pub fn close(self) -> Option<KeptAside> {
-        let is_same = |KeptAside { from, to, .. }: &KeptAside| -> io::Result<bool> {
-            Ok(from.metadata()?.len() == to.metadata()?.len() && fs::read(from)? == fs::read(to)?)
-        };
-        self.kept
-            .filter(|kept| !(is_same(kept).unwrap_or(false) && fs::remove_file(&kept.to).is_ok()))
+    fn repeats(&mut self, part: &str) -> bool {
+        let mut next = vec![0; part.len()];
+        let is_there = self.earlier.as_mut().is_some_and(|file| file.read_exact(&mut next).is_ok());
+        is_there && next == part.as_bytes()
+    }
+
+    /// Keeps aside an earlier file that goes on beyond the parts.
+    pub fn close(mut self) -> Result<Option<KeptAside>, Error> {
+        self.earlier = None;
+        if self.repeated.is_empty() { Ok(None) } else { self.output.write(self.repeated) }
     }
 }
 

@@ -43,7 +43,10 @@ impl Grid {
             .map(|(key, values)| values.iter().map(|value| (key.clone(), value.clone())));
         let points = choices.multi_cartesian_product().map(Values::from_iter).collect_vec();
         let mut runs = expand(file, &points, &base, &folder)?;
-        refuse_idle(file, &base, &points, &runs[..points.len()])?;
+        // What has been trained can always be rated again.
+        if runs.iter().any(|run| run.stored.is_none()) {
+            refuse_idle(file, &base, &points, &runs[..points.len()])?;
+        }
 
         let mut kept = Values::new();
         for Run { config, stored, .. } in &runs {

@@ -37,7 +37,7 @@ pub(crate) fn write(
         let _ = files::prepare(&file);
         written += &line(name, &bytes);
         let is_own = |old: &[u8]| has_grown && earlier.contains(&line(name, old));
-        match files::rewrite(&file, &bytes, "was edited, or is another sweep's", is_own) {
+        match files::rewrite(&file, &bytes, "held other results", is_own) {
             Err(Error::Io { cause, .. }) if drive::is_held(&cause) => {
                 let file = file.display();
                 warnings.push(format!("cannot write {file}: {cause}; close it, and sweep again"));

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use awale_arena::SearchOptions;
+use awale_arena::{SearchOptions, load_model};
 use awale_run::{RunFolder, SWEEP_LOCK};
 use awale_system::{files, toml_file};
 use awale_train::{Config, Metrics};
@@ -90,6 +90,15 @@ impl Sweep {
         if !self.grid.kept.is_empty() {
             let kept = name_of(&self.grid.kept);
             warnings.push(format!("the sweep keeps the values that its runs began with: {kept}"));
+        }
+        let is_of_format_1 = |run: &Run| {
+            load_model(run.folder.path()).is_ok_and(|model| !model.shape().has_forecast())
+        };
+        if self.runs().iter().any(|run| run.stored.is_none())
+            && self.runs().iter().any(is_of_format_1)
+        {
+            let mend = "new runs may get other heads, so compare them in a new folder";
+            warnings.push(format!("it holds models of format 1: {mend}"));
         }
         (!warnings.is_empty()).then(|| warnings.join("; and "))
     }

@@ -156,6 +156,11 @@ fn a_change_that_does_nothing_is_refused_and_a_whole_config_is_not() {
         (&["search.temperature=0.5"], "without search.algorithm=puct"),
         (&["search.value_scale=0.5", "search.algorithm=puct"], "without search.algorithm=gumbel"),
         (&["evaluation.every=0", "evaluation.games=2"], "with evaluation.every=0"),
+        (&["learner.schedule=timed"], "as `timed` without max_seconds"),
+        (
+            &["search.algorithm=puct", "search.temperature=2", "search.temperature_plies=0"],
+            "with search.temperature_plies=0",
+        ),
         (&["table.positions=7"], "without table.path"),
     ] {
         let refusal = Config::default().with(changes).unwrap_err().to_string();

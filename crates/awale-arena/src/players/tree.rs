@@ -173,9 +173,11 @@ impl<E: Judge> TreePlayer<E> {
         let line = self.search.principal_variation(decision.best);
         let moves = self.search.root_moves().into_iter().filter_map(|stats| {
             let MoveStats { pit, prior, visits, proof, .. } = stats;
-            let found = stats.value.map(|value| (value, stats.forecast));
-            let (value, forecast) =
-                found.or_else(|| is_wanted.then(|| self.guess_after(game, pit)))?;
+            let lacks_forecast = stats.forecast.is_none() && decision.forecast.is_some();
+            let guess = (is_wanted && (stats.value.is_none() || lacks_forecast))
+                .then(|| self.guess_after(game, pit));
+            let value = stats.value.or(guess.map(|(value, _)| value))?;
+            let forecast = stats.forecast.or(guess.and_then(|(_, forecast)| forecast));
             let line = if is_wanted { self.search.principal_variation(pit) } else { vec![pit] };
             let few_visits = false;
             Some(MoveAnalysis { pit, line, prior, visits, value, forecast, proof, few_visits })

@@ -4,14 +4,13 @@
 //! So it allows for results that were not seen, and a better result never has a worse bound. In a long
 //! match it is the usual 1.96 standard errors.
 
-use std::f64::consts::SQRT_2;
-
 use super::{Bins, NORMALIZED_ELO_PER_DEVIATION, PAIR_SCORES, bisect};
 
 /// The log-likelihood that a long match may lose at 95%: half of 1.96 squared.
 const LIKELIHOOD_AT_95: f64 = 1.9208;
 /// A short match may lose more, as if it had so many more pairs. Found by simulation.
 const SHORT_MATCH_PAIRS: f64 = 6.0;
+const LOG_GAPS: [f64; 2] = [-30.0, 20.0];
 
 /// How many pairs of games brought 0, 1/2, 1, 3/2 and 2 points.
 ///
@@ -113,29 +112,36 @@ impl Pentanomial {
     }
 
     /// Of the distributions that are likely enough, the one with the least mean of `values`.
-    ///
-    /// By Lagrange it divides each bin's share by how far its value is above some floor.
     fn least(&self, values: Bins) -> Bins {
-        let (weights, pairs) = (self.weights(), self.independent_pairs());
+        let pairs = self.independent_pairs();
         if pairs == 0.0 {
             return [1.0, 0.0, 0.0, 0.0, 0.0];
         }
-        let allowed = LIKELIHOOD_AT_95 * (1.0 + SHORT_MATCH_PAIRS / pairs.max(SHORT_MATCH_PAIRS));
+        let allowed = LIKELIHOOD_AT_95 * self.leniency();
         let worst = (0..5).min_by(|&a, &b| values[a].total_cmp(&values[b])).expect("five bins");
-        let tilted = |log_gap: f64| {
-            let heights = values.map(|value| value - values[worst] + libm::exp(log_gap));
-            let total: f64 = (0..5).map(|bin| weights[bin] / heights[bin]).sum();
-            let loss = |bin: usize| weights[bin] * libm::log(heights[bin] * total / pairs);
-            let lost: f64 = (0..5).map(loss).sum();
-            (std::array::from_fn(|bin| weights[bin] / heights[bin] / total), lost)
-        };
-        let [_, far] = bisect([-30.0, 20.0], 40, |log_gap| tilted(log_gap).1 <= allowed);
+        let tilted = |log_gap| self.tilted(values.map(|value| value - values[worst]), log_gap);
+        let [_, far] = bisect(LOG_GAPS, 40, |log_gap| tilted(log_gap).1 <= allowed);
         // What likelihood is left to lose goes on the worst result, which was then never seen.
-        let (shares, lost): (Bins, _) = tilted(far);
+        let (shares, lost) = tilted(far);
         let kept = libm::exp((lost - allowed) / pairs);
         let mut shares = shares.map(|share| share * kept);
         shares[worst] += 1.0 - kept;
         shares
+    }
+
+    /// The likeliest distribution with a lower mean of `heights`, and the log-likelihood that it loses.
+    /// By Lagrange it divides each bin's share by how far that is above some floor, a gap below 0.
+    fn tilted(&self, heights: Bins, log_gap: f64) -> (Bins, f64) {
+        let (weights, pairs) = (self.weights(), self.independent_pairs());
+        let heights = heights.map(|height| height + libm::exp(log_gap));
+        let total: f64 = (0..5).map(|bin| weights[bin] / heights[bin]).sum();
+        let loss = |bin: usize| weights[bin] * libm::log(heights[bin] * total / pairs);
+        (std::array::from_fn(|bin| weights[bin] / heights[bin] / total), (0..5).map(loss).sum())
+    }
+
+    /// How many times the likelihood of a long match this one may lose.
+    fn leniency(&self) -> f64 {
+        1.0 + SHORT_MATCH_PAIRS / self.independent_pairs().max(SHORT_MATCH_PAIRS)
     }
 
     /// The worst distribution that would win as many pairs 2-0 one time in twenty.
@@ -144,17 +150,20 @@ impl Pentanomial {
         [1.0 - won, 0.0, 0.0, 0.0, won]
     }
 
-    /// The likelihood of superiority: the chance that the true score is above one half.
+    /// The likelihood of superiority: the chance that the true score is above one half. It comes from
+    /// the same likelihood as the intervals.
     pub fn los(&self) -> f64 {
-        let (lead, pairs) = (self.score() - 0.5, self.independent_pairs());
-        if lead == 0.0 {
-            0.5
-        } else if self.variance() == 0.0 {
-            // The sign test, from a uniform prior, needs no variance.
-            0.5 + lead.signum() * (0.5 - 0.5f64.powf(pairs + 1.0))
-        } else {
-            0.5 * libm::erfc(-lead / (self.variance() / pairs).sqrt() / SQRT_2)
+        match self.score() {
+            0.5 => return 0.5,
+            ..0.5 => return 1.0 - self.reversed().los(),
+            _ => {}
         }
+        let score = |shares: &Bins| mean(shares, |score| score);
+        let is_ahead = |log_gap| score(&self.tilted(PAIR_SCORES, log_gap).0) >= 0.5;
+        let (shares, lost) = self.tilted(PAIR_SCORES, bisect(LOG_GAPS, 40, is_ahead)[1]);
+        // If no pair was lost 0-2, a level player must have been lucky in that too.
+        let lost = lost + self.independent_pairs() * libm::log(2.0 * score(&shares));
+        0.5 * libm::erfc(-(lost.max(0.0) / self.leniency()).sqrt())
     }
 }
 

@@ -31,7 +31,8 @@ impl Info {
         let number = |name| after(name)?.first()?.parse::<i64>().ok();
         self.nodes = number("nodes").and_then(|nodes| nodes.try_into().ok()).unwrap_or(self.nodes);
         let is_bound = after("lowerbound").or(after("upperbound")).is_some();
-        if is_bound || number("multipv").is_some_and(|rank| rank > 1) {
+        let is_on_trial = after("currmove").is_some() && after("pv").is_none();
+        if is_bound || is_on_trial || number("multipv").is_some_and(|rank| rank > 1) {
             return;
         }
         self.depth = number("depth").and_then(|depth| depth.try_into().ok()).unwrap_or(self.depth);
@@ -89,6 +90,7 @@ mod tests {
         for (lines, lead) in [
             (&[first, "info multipv 2 score cp -300 pv Ee"][..], Some(1.0)),
             (&[first, "info score cp 900 lowerbound pv F"], Some(1.0)),
+            (&[first, "info currmove B score cp -300"], Some(1.0)),
             (&[first, "info string score cp 5"], Some(1.0)),
             (&["info score cp 200", "info pv Fa"], Some(2.0)),
             (&["info score mate 0 pv F"], None),

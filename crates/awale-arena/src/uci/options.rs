@@ -7,6 +7,8 @@ use super::{RULES_OPTION, TURN_OPTION, one_of};
 use crate::syntax::known_word;
 use crate::{Contender, Error, SearchOptions};
 
+/// GUIs ask for as many as chess could have.
+const MAX_LINES: usize = 500;
 const DEFAULT_HASH_MB: usize = 192;
 const MAX_HASH_MB: usize = 1 << 17;
 const MAX_THREADS: usize = SearchOptions::MAX_THREADS;
@@ -70,7 +72,7 @@ impl Options {
         }
         match name {
             RULES_OPTION => self.rules = value.parse()?,
-            "MultiPV" => self.lines = spec::number(name, value, 1..=usize::MAX)?,
+            "MultiPV" => self.lines = spec::number(name, value, 1..=MAX_LINES)?,
             "UCI_ShowWDL" => self.shows_wdl = one_of(name, value, &["true", "false"])? == "true",
             "Threads" => self.threads = spec::number(name, value, 1..=MAX_THREADS)?,
             "Hash" => self.hash_mb = spec::number(name, value, 1..=MAX_HASH_MB)?,

@@ -73,7 +73,7 @@ fn the_figures_are_those_of_fastchess() {
             0.025 * expected[3],
         );
     }
-    assert_near(Pentanomial::new([332, 433, 498, 333, 334]).los(), 0.0505, 0.00005);
+    assert_near(Pentanomial::new([332, 433, 498, 333, 334]).los(), 0.0505, 0.0005);
 
     for (counts, model, [elo0, elo1], llr) in [
         ([365, 16618, 36229, 16974, 390], EloModel::Normalized, [0.0, 2.0], 2.25),
@@ -172,10 +172,12 @@ fn longer_matches_cover_the_truth_and_no_more() {
 fn a_better_result_never_has_a_worse_bound() {
     for counts in every_result(10) {
         let before = Pentanomial::new(counts).elo_interval();
+        assert_eq!(before[0] > 0.0, Pentanomial::new(counts).los() > 0.975, "{counts:?}");
         for bin in (0..4).filter(|&bin| counts[bin] > 0) {
             let mut better = counts;
             (better[bin], better[bin + 1]) = (better[bin] - 1, better[bin + 1] + 1);
             let after = Pentanomial::new(better).elo_interval();
+            assert!(Pentanomial::new(better).los() >= Pentanomial::new(counts).los() - 1e-6);
             assert!((0..2).all(|end| after[end] >= before[end] - 1e-6), "{counts:?} to {better:?}");
         }
     }

@@ -114,7 +114,7 @@ pub fn run(
     let contender = player.load()?;
     let mut file = args.reading.open(path, rules, rules_for(std::slice::from_ref(&contender)))?;
     let (mut reviews, mut warned) = (Vec::new(), None);
-    let reviewed = file.by_ref().enumerate().try_for_each(|(index, (number, mut record))| {
+    for (index, (number, mut record)) in file.by_ref().enumerate() {
         let game = record.game();
         let warning = contender.warning(game.rules());
         warn(warning.as_ref().filter(|_| warning != warned));
@@ -133,14 +133,11 @@ pub fn run(
         }
         if let Some(out) = &mut out {
             review.annotate(&mut record, contender.name());
-            out.append(&format!("{record}\n"))?;
+            warn(out.append(&format!("{record}\n"))?);
         }
         reviews.extend(json.then_some(review));
-        anyhow::Ok(())
-    });
-    // Even after a failure, the user must hear where an earlier file went.
-    warn(out.and_then(GrowingFile::close));
-    reviewed?;
+    }
+    warn(out.map(GrowingFile::close).transpose()?.flatten());
     if !reviews.is_empty() {
         print_json(&reviews)?;
     }

@@ -32,6 +32,8 @@ use crate::{Game, Side, Winner};
 
 /// Auale's name for the `abapa` rules. Others go by their own notation.
 const ABAPA_VARIANT: &str = "Oware Abapa";
+/// The tags that every record has, in their order.
+const ROSTER: [&str; 8] = ["Variant", "Event", "Site", "Date", "Round", "South", "North", "Result"];
 const MAX_TAGS: usize = 1000;
 /// The tag that says how many of the first plies the players did not choose.
 pub const OPENING_TAG: &str = "OpeningPlies";
@@ -131,6 +133,11 @@ fn gains(game: &Game, index: usize) -> [u8; 2] {
     let (before, after) = (game.positions()[index], game.positions()[index + 1]);
     let swept = if index + 1 == game.moves().len() { game.position() } else { after };
     [after, swept].map(|after| after.store(before.mover()) - before.store(before.mover()))
+}
+
+/// Whether a game can have only one tag of this name.
+fn is_standard(name: &str) -> bool {
+    ROSTER.iter().chain(&["FEN"]).any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Whether a tag's value is written with a space in its place.

@@ -4,7 +4,9 @@ use std::iter::Peekable;
 
 use super::draft::Draft;
 use super::tokens::{Placed, Token, Tokens};
-use super::{ABAPA_VARIANT, Error, MAX_TAGS, Notes, Numbering, Problem, Record, Stated, numbers};
+use super::{
+    ABAPA_VARIANT, Error, MAX_TAGS, Notes, Numbering, Problem, Record, Stated, is_standard, numbers,
+};
 use crate::{Game, Rules, spec};
 
 /// Far beyond any game, and small enough to count from on any machine.
@@ -156,10 +158,11 @@ impl<'a> Reader<'a> {
 
     fn read_tags(&mut self, draft: &mut Draft) {
         loop {
-            // A tag that comes twice belongs to the next game, and this one has no moves.
+            // A standard tag that comes twice belongs to the next game, and this one has no moves.
             let belongs = |next: &Placed| match next.token {
                 Token::Tag(name, _) => {
-                    !draft.record.tags().any(|(seen, _)| seen.eq_ignore_ascii_case(name))
+                    !is_standard(name)
+                        || !draft.record.tags().any(|(seen, _)| seen.eq_ignore_ascii_case(name))
                 }
                 Token::Note(_) | Token::Bad(Problem::BadTag) => true,
                 _ => false,

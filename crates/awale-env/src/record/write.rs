@@ -3,11 +3,9 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::{ABAPA_VARIANT, Record, gains, is_blank};
+use super::{ABAPA_VARIANT, ROSTER, Record, gains, is_blank, is_standard};
 use crate::Rules;
 
-/// The tags that every record has, in their order.
-const ROSTER: [&str; 8] = ["Variant", "Event", "Site", "Date", "Round", "South", "North", "Result"];
 const LINE_WIDTH: usize = 79;
 
 impl fmt::Display for Record {
@@ -30,8 +28,8 @@ impl fmt::Display for Record {
         }
         let mut written = HashSet::new();
         for (name, value) in self.tags() {
-            if !ROSTER.iter().chain(&["FEN"]).any(|known| known.eq_ignore_ascii_case(name)) {
-                // A name that came twice would start another game.
+            if !is_standard(name) {
+                // Many readers keep one value for a name.
                 let mut name = name.replace(|c: char| !c.is_alphanumeric(), "_");
                 while !written.insert(name.to_ascii_lowercase()) {
                     name.push('_');

@@ -194,3 +194,10 @@ fn the_games_around_an_illegal_one_are_given() {
     assert_eq!([first.game().move_list(), third.game().move_list()], ["Ff", "Aa"]);
     assert_eq!((error.game, error.line), (2, 2));
 }
+
+#[test]
+fn only_a_standard_tag_that_comes_again_starts_a_game() {
+    let written = only("[Note \"one\"]\n[Note \"two\"]\n1. F f", None).to_string();
+    assert!(written.contains("\"one\"") && written.contains("\"two\""), "{written}");
+    assert_eq!(Reader::new("[Event \"one\"]\n[Event \"two\"]\n1. F f", None).count(), 2);
+}

@@ -66,12 +66,21 @@ fn a_growing_file_keeps_the_earlier_one_unless_it_turns_out_the_same() {
     let path = root.path().join("out");
     let grow = |parts: &[&str]| {
         let mut file = GrowingFile::new(OutputFile::check(&path, &[]).unwrap());
-        parts.iter().for_each(|part| file.append(part).unwrap());
-        file.close().map(|kept| fs::read_to_string(kept.to).unwrap())
+        let kept = parts.iter().fold(None, |kept, part| kept.or(file.append(part).unwrap()));
+        let kept = kept.or(file.close().unwrap());
+        assert!(parts.is_empty() || fs::read_to_string(&path).unwrap() == parts.concat());
+        kept.map(|kept| fs::read_to_string(kept.to).unwrap())
     };
     assert_eq!([grow(&["a", "b"]), grow(&["ab"]), grow(&[])], [None, None, None]);
     assert_eq!(grow(&["a"]).as_deref(), Some("ab"));
-    assert_eq!(fs::read_dir(root.path()).unwrap().count(), 2);
+    assert_eq!(grow(&["a", "c", "d"]).as_deref(), Some("a"));
+    assert_eq!(fs::read_dir(root.path()).unwrap().count(), 3);
+
+    // As if it were killed.
+    let mut file = GrowingFile::new(OutputFile::check(&path, &[]).unwrap());
+    assert_eq!(file.append("ac").unwrap(), None);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "acd");
+    assert!(file.append("e").unwrap().is_some());
 }
 
 #[cfg(unix)]

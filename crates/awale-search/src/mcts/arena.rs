@@ -139,7 +139,8 @@ impl Arena {
         let Pruning { hand, level, cuts } = &mut self.pruning;
         while self.discarded.len() < branches.min(self.max_nodes / 16) {
             let node = &mut self.slots[*hand].node;
-            for pit in node.valued().iter() {
+            // The root's children stay, since they hold each move's forecast.
+            for pit in node.valued().iter().filter(|_| *hand != ROOT as usize) {
                 if node.children[pit.index()] != ROOT && node.visits_of(pit) <= 1 << *level {
                     self.discarded.push(std::mem::replace(&mut node.children[pit.index()], ROOT));
                     *cuts += 1;

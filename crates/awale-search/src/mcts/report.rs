@@ -35,7 +35,10 @@ impl Mcts {
             prior: priors[pit],
             visits: root.visits_of(pit),
             value: root.valued().contains(pit).then(|| root.values[pit]),
-            forecast: self.forecast_of(pit),
+            // A twin's moves have values before they have nodes.
+            forecast: self
+                .forecast_of(pit)
+                .filter(|_| root.children[pit.index()] != ROOT || root.is_proven(pit)),
             proof: root.proof_of(pit),
         };
         root.legal.iter().map(stats).collect()

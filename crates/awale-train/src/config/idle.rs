@@ -1,6 +1,6 @@
 //! Keys that do nothing, given the others.
 
-use super::keys::{SearchKind, Settings};
+use super::keys::{Schedule, SearchKind, Settings};
 
 const EVALUATING: [&str; 4] =
     ["evaluation.opponents", "evaluation.games", "evaluation.simulations", "table.positions"];
@@ -14,6 +14,7 @@ impl Settings {
         let is_of_other_search = self.search.contains_key(key) && !self.algorithm.has(key)
             || key == "search.temperature_plies" && self.algorithm == SearchKind::Gumbel;
         let is_borrowed = !self.start_from.is_empty();
+        let is_warm = self.search["search.temperature"] > 0.0;
         Some(match key {
             _ if shapes_games && self.games == 0 => "with self_play.games=0",
             _ if is_of_other_search => match self.algorithm {
@@ -22,6 +23,15 @@ impl Settings {
             },
             "search.noise_alpha" if self.search["search.noise_fraction"] == 0.0 => {
                 "with search.noise_fraction=0"
+            }
+            "search.temperature" if self.temperature_plies == 0 && is_warm => {
+                "with search.temperature_plies=0"
+            }
+            "search.temperature_plies" if self.temperature_plies > 0 && !is_warm => {
+                "with search.temperature=0"
+            }
+            "learner.schedule" if self.schedule == Schedule::Timed && self.max_seconds == 0.0 => {
+                "as `timed` without max_seconds"
             }
             "self_play.opening_plies" if self.endgame_starts == 1.0 => {
                 "with self_play.endgame_starts=1"

@@ -137,8 +137,10 @@ impl Config {
     pub fn recipe(&self) -> Vec<(String, String)> {
         let is_watching = |key: &str| WATCHING.iter().any(|start| key.starts_with(start));
         let mut values = self.settings.values();
-        values.retain(|(key, _)| {
-            key != PRESET && !is_watching(key) && self.idle_reason(key).is_none()
+        values.retain(|(key, value)| {
+            // A timed schedule that is idle is this one.
+            let is_linear = key == "learner.schedule" && value.as_str() == Some("linear");
+            key != PRESET && !is_watching(key) && !is_linear && self.idle_reason(key).is_none()
         });
         values.into_iter().map(|(key, value)| (key, value.to_string())).collect()
     }
