@@ -17,6 +17,8 @@ use serde_json::Value;
 const TRAIN: &str = "train smoke --resume --out run --set self_play.games=8 \
     --set evaluation.every=0 --set evaluation.final_games=0";
 
+const LOG: &str = "run/resume/metrics.log";
+
 /// Opens a file as Excel does, which lets others only read it.
 fn hold(path: &Path) -> File {
     const FILE_SHARE_READ: u32 = 1;
@@ -43,7 +45,7 @@ fn metrics_held_over_resumptions_and_past_the_end_lose_no_row() {
     for last in [4, 6, 6] {
         let warnings = train(last);
         assert!(
-            warnings.lines().count() == 1 && warnings.contains("metrics.pending"),
+            warnings.lines().count() == 1 && warnings.contains("once it is free"),
             "{warnings}"
         );
         let metrics = awale_run::RunFolder::new(sandbox.path("run")).read_metrics().unwrap();
@@ -52,7 +54,6 @@ fn metrics_held_over_resumptions_and_past_the_end_lose_no_row() {
     drop(held);
     assert_eq!(train(6), "");
     assert_eq!(iterations(&sandbox, "run/metrics.csv"), [1, 2, 3, 4, 5, 6]);
-    assert!(!sandbox.path("run/metrics.pending").exists());
 }
 
 #[test]
@@ -66,8 +67,8 @@ fn metrics_annotated_while_held_catch_up_during_the_run() {
     let mut held = hold(&sandbox.path("run/metrics.csv"));
     let annotated = sandbox.read_text("run/metrics.csv").replacen('\n', ",note\n", 1);
     io::Write::write_all(&mut held, annotated.as_bytes()).unwrap();
-    eventually("the run did not go on", || has_rows("run/metrics.pending", 3));
-    let last = iterations(&sandbox, "run/metrics.pending").pop().unwrap();
+    eventually("the run did not go on", || has_rows(LOG, annotated.lines().count() + 2));
+    let last = iterations(&sandbox, LOG).pop().unwrap();
     drop(held);
     eventually("the rows never joined", || has_rows("run/metrics.csv", last as usize + 2));
     trainer.kill().unwrap();
@@ -75,7 +76,7 @@ fn metrics_annotated_while_held_catch_up_during_the_run() {
 
     let rows = iterations(&sandbox, "run/metrics.csv");
     assert!(rows.iter().copied().eq(1..=rows.len() as u64), "{rows:?}");
-    assert!(sandbox.read_text("run/metrics.csv").contains(",note\n"));
+    assert!(sandbox.read_text("run/metrics.1.csv").contains(",note\n"));
     assert!(!sandbox.path("run/metrics.2.csv").exists());
 }
 

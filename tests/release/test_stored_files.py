@@ -17,14 +17,16 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def run(awale, line):
+def run(awale, line, expected=()):
     done = subprocess.run([*awale, *line.split()], capture_output=True, text=True)
-    assert done.returncode == 0 and "warning" not in done.stderr, done.stderr
+    warnings = [note for note in done.stderr.splitlines() if "warning" in note]
+    assert done.returncode == 0, done.stderr
+    assert all(any(words in warning for words in expected) for warning in warnings), warnings
     return done.stdout
 
 
-def answer(awale, line):
-    return json.loads(run(awale, f"{line} --json"))
+def answer(awale, line, expected=()):
+    return json.loads(run(awale, f"{line} --json", expected))
 
 
 def files(folder, pattern="*"):
@@ -51,7 +53,7 @@ def test_a_finished_run_is_read_and_left_as_it_is():
         assert holds(answer(NEW, line), answer(OLD, line))
     old, new = (set(run(awale, "config R/config.toml").splitlines()) for awale in (OLD, NEW))
     assert old - new == {"side_weight = 0.0"}
-    pages = [Path(run(awale, "report R").strip()).read_text() for awale in (OLD, NEW)]
+    pages = [Path(run(awale, "report R", ["kept"]).strip()).read_text() for awale in (OLD, NEW)]
     assert pages[1].count("<circle") >= pages[0].count("<circle") > 0
 
 
@@ -59,6 +61,7 @@ def test_a_model_plays_the_games_that_it_did():
     run(OLD, "export builtin --rules abapa --format safetensors --out m.safetensors")
     games = []
     for awale in (OLD, NEW):
+        Path("games.ogn").unlink(missing_ok=True)
         run(awale, "eval m.safetensors:sims=50 m.safetensors:level=6 --games 40 --ogn games.ogn")
         games.append([game["moves"] for game in answer(NEW, "replay games.ogn")])
     assert games[0] == games[1]
@@ -93,8 +96,12 @@ def test_a_sweep_is_not_trained_again(base):
     plan = f"base = '{base}'\nset.iterations = 2\ngrid.search.simulations = [2, 4]\n"
     Path("grid.toml").write_text(f"{plan}rating = {{ games = 10, simulations = 0 }}")
     old = answer(OLD, "sweep grid.toml")
-    models = files("runs", "*.safetensors")
-    assert holds(answer(NEW, "sweep grid.toml"), old)
+    models, summary = files("runs", "*.safetensors"), Path("runs/grid/summary.csv").read_text()
+    # Intervals now come from the likelihood, so the old tables are kept aside.
+    for row in old["points"] + old["runs"]:
+        del row["elo_low"], row["elo_high"]
+    assert holds(answer(NEW, "sweep grid.toml", ["kept as", "keeps the values"]), old)
+    assert Path("runs/grid/summary.1.csv").read_text() == summary
     assert files("runs", "*.safetensors") == models
 
 
@@ -103,7 +110,8 @@ def test_a_table_is_read_and_extended():
     line = "solve --seeds 7 --rules awari --out"
     extended = answer(NEW, f"{line} old.table")["histogram"]
     assert extended == answer(OLD, f"{line} fresh.table")["histogram"]
-    assert Path("old.table").read_bytes() == Path("fresh.table").read_bytes()
+    # The header spells the same rules by the preset that was named.
+    assert Path("old.table").read_bytes()[256:] == Path("fresh.table").read_bytes()[256:]
 
 
 def test_a_record_replays_to_the_same_games():

@@ -132,11 +132,16 @@ impl RunFolder {
         CHECKPOINTS.list_in(if inner.is_dir() { &inner } else { &self.0 })
     }
 
-    /// Reads the metrics as they now are, with any changes of their user's.
+    /// Reads the metrics as they now are, with any changes of their user's, and then any rows that
+    /// they lack because another program holds the file.
     pub fn read_metrics(&self) -> Result<MetricsTable, Error> {
         let mut table = MetricsTable::read(&self.metrics())?;
-        let pending = MetricsTable::read(&self.pending_metrics()).unwrap_or_default();
-        pending.rows().for_each(|(iteration, row)| table.insert(iteration, row));
+        let last = table.last("iteration").unwrap_or(0.0) as u64;
+        for waiting in [self.log(), self.pending_metrics()] {
+            let waiting = MetricsTable::read(&waiting).unwrap_or_default();
+            let later = waiting.rows().filter(|&(iteration, _)| iteration > last);
+            later.for_each(|(iteration, row)| table.insert(iteration, row));
+        }
         Ok(table)
     }
 

@@ -49,7 +49,8 @@ pub struct MetricsTable {
 }
 
 impl MetricsTable {
-    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
+    /// Reads one file of metrics.
+    pub fn read(path: &Path) -> Result<Self, Error> {
         let mut table =
             Self::parse(&text::read(path, MAX_BYTES)?).map_err(Error::malformed(path))?;
         for warning in &mut table.warnings {

@@ -20,7 +20,10 @@ impl Config {
         resume: bool,
     ) -> Result<(Self, PathBuf), Error> {
         let is_built_in = |name: &Path| BUILT_IN.iter().any(|(known, _)| name == *known);
-        let may_be_run = |name: &&Path| resume || name.is_dir() && !is_built_in(name);
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let is_resumed =
+            |name: &Path| resume && out.is_none_or(|out| real(name).starts_with(real(out)));
+        let may_be_run = |name: &&Path| is_resumed(name) || name.is_dir() && !is_built_in(name);
         let run = name.filter(may_be_run).and_then(RunFolder::named_by);
         let run = run.as_ref().map(RunFolder::path);
 
@@ -29,7 +32,7 @@ impl Config {
         let folder = out.or(run).map_or_else(by_name, Path::to_owned);
         let own = run.or((resume && name.is_none()).then_some(&folder));
         let config = match (own.map(Trainer::stored_config).transpose()?.flatten(), run) {
-            (Some(stored), _) if resume => stored,
+            (Some(stored), _) if is_resumed(own.unwrap_or(source)) => stored,
             (Some(stored), _) => stored.into_base(),
             (None, Some(run)) if source.is_dir() && !is_built_in(source) => {
                 return Err(awale_run::Error::NoState(run.to_owned()).into());

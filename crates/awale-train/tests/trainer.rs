@@ -296,9 +296,11 @@ fn a_stored_start_from_a_model_is_no_new_one_but_a_start_from_a_run_is() {
     assert_eq!(config.get("search.prior_weight").unwrap(), "1.0");
 
     let run = stored_run(3);
-    let (config, _) = Config::locate(Some(run.path()), Some(folder.path()), false).unwrap();
-    let config = config.with(&["network.start_from=builtin"]).unwrap();
-    assert_eq!(config.get("learner.learning_rate").unwrap(), "0.0002");
+    for resume in [false, true] {
+        let (config, _) = Config::locate(Some(run.path()), Some(folder.path()), resume).unwrap();
+        let config = config.with(&["network.start_from=builtin"]).unwrap();
+        assert_eq!(config.get("learner.learning_rate").unwrap(), "0.0002");
+    }
 }
 
 #[test]

@@ -35,6 +35,10 @@ fn metrics_that_a_user_saved_during_a_run_are_kept_aside_and_the_copy_is_whole_a
         fs::remove_file(run.metrics()).unwrap();
         assert_eq!(publish(4), None);
         assert_rows(&run, 4);
+
+        // As it stays while a spreadsheet holds it.
+        fs::write(run.metrics(), "iteration,games\n1,10\n").unwrap();
+        assert_rows(&run, 4);
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use awale_net::Model;
-use awale_run::{CHECKPOINTS, EVENTS, MetricsLog, ROUNDS, RunFolder};
+use awale_run::{CHECKPOINTS, EVENTS, MetricsLog, MetricsTable, ROUNDS, RunFolder};
 use awale_system::Error as FileError;
 use awale_system::drive;
 use awale_system::files::{self, KeptAside};
@@ -88,7 +88,7 @@ impl Store {
 
     /// Whether the metrics lack the state's row, which is the last thing that saving writes.
     fn was_cut_short(&self) -> bool {
-        let tables = [self.folder.read_log(), self.folder.read_metrics()];
+        let tables = [self.folder.read_log(), MetricsTable::read(&self.folder.metrics())];
         !self.state.companions.row.0.is_empty()
             && tables.iter().flatten().any(|rows| !rows.has(self.state.progress.iteration))
     }
