@@ -71,8 +71,7 @@ impl RawAgent {
     ) -> Result<String, JsError> {
         self.follow(game);
         let Self { search, network, rng, .. } = self;
-        let mut puct = Puct::default();
-        puct.temperature = temperature;
+        let puct = Puct { temperature, ..Puct::default() };
         search.set_algorithm(puct);
         let decision = match in_bursts {
             true => search.search_in_bursts(&game.0, network, simulations, rng, || false),
