@@ -61,6 +61,7 @@ pub fn rewrite(
     match path.is_file().then(|| drive::read(path)) {
         Some(Ok(old)) if old == bytes => Ok(None),
         Some(Ok(old)) if is_own(&old) => write_atomically(path, bytes).map(|()| None),
+        Some(Err(cause)) if drive::is_held(&cause) => Err(Error::io("write", path)(cause)),
         _ => write_keeping(path, bytes, reason),
     }
 }
