@@ -209,8 +209,9 @@ fn a_piped_script_gets_an_answer_to_every_search() {
     let mut gui = Gui::start("minimax");
     gui.ask("isready\ngo depth 7\nposition startpos moves F\ngo depth 6\ngo infinite", "readyok");
     let lines = gui.hang_up();
-    assert_eq!([word_after(&lines[0], "depth"), word_after(&lines[2], "depth")], ["7", "6"]);
-    assert_eq!(lines.iter().filter(|line| line.starts_with("bestmove")).count(), 3);
+    let answers = lines.windows(2).filter(|pair| pair[1].starts_with("bestmove"));
+    let depths = Vec::from_iter(answers.map(|pair| word_after(&pair[0], "depth")));
+    assert!(matches!(depths[..], ["7", "6", _]), "{lines:?}");
 }
 
 #[test]

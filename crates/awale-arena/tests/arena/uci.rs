@@ -11,10 +11,19 @@ fn serve(contender: &Contender, script: &str) -> String {
     String::from_utf8(output).unwrap()
 }
 
+/// The lines without the reports that a slow machine makes on the way.
+fn without_progress(output: &str) -> Vec<&str> {
+    let is_report = |line: &str| line.starts_with("info depth");
+    let mut lines = Vec::from_iter(output.lines().rev());
+    lines.dedup_by(|earlier, later| is_report(earlier) && is_report(later));
+    lines.into_iter().rev().collect()
+}
+
 /// The word after each `key` in the answers to `script`.
 fn answers(player: &str, script: &str, key: &str) -> Vec<String> {
     let output = serve(&Contender::load(player).unwrap(), script);
-    let words: Vec<&str> = output.split_whitespace().collect();
+    let lines = without_progress(&output).into_iter();
+    let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
     words.windows(2).filter(|pair| pair[0] == key).map(|pair| pair[1].to_owned()).collect()
 }
 
