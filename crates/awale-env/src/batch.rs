@@ -58,7 +58,7 @@ impl VecEnv {
             blocks: vec![Block::new(start); games.div_ceil(LANES)],
             legal_moves: vec![legal; games],
             boards: vec![start.board().map(f32::from); games],
-            masks: vec![observe::mask(legal); games],
+            masks: vec![legal.mask(); games],
             rewards: vec![0.0; games],
             done: vec![false; games],
             final_boards: vec![[0.0; BOARD_LEN]; games],
@@ -119,7 +119,7 @@ impl VecEnv {
             block.restart(game % LANES, start);
             self.legal_moves[game] = self.rules.legal_moves(start);
             self.boards[game] = start.board().map(f32::from);
-            self.masks[game] = observe::mask(self.legal_moves[game]);
+            self.masks[game] = self.legal_moves[game].mask();
         }
         self.rewards.fill(0.0);
         self.done.fill(false);

@@ -142,6 +142,12 @@ impl Moves {
         self.0 as u32 >> pit.index() & 1 == 1
     }
 
+    /// 1 for each pit in the set and 0 for the others, as a network reads it.
+    #[inline]
+    pub fn mask(self) -> [f32; ROW] {
+        std::array::from_fn(|pit| f32::from(self.bits() >> pit & 1))
+    }
+
     /// The moves, in sowing order.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Move> + Clone {

@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::arrays::{self, matrix};
 use crate::error::{Raised, Result, whole};
-use crate::game::{Game, board_of, mask};
+use crate::game::{Game, board_of};
 use crate::player::Contender;
 use crate::pool::supervise;
 use crate::starts;
@@ -192,7 +192,7 @@ impl Duels {
             |duel: &Duel| if duel.forfeited { Moves::NONE } else { duel.game.legal_moves() };
         Ok((
             matrix(py, duels().map(|duel| board_of(duel.game.position(), duel.side)).collect()),
-            matrix(py, duels().map(|duel| mask(legal(duel))).collect()),
+            matrix(py, duels().map(|duel| legal(duel).mask()).collect()),
             PyArray1::from_iter(py, duels().map(|duel| duel.outcome().map_or(0.0, Outcome::value))),
             PyArray1::from_iter(py, duels().map(|duel| duel.outcome().is_some())),
             PyArray1::from_iter(py, duels().map(|duel| duel.steps == self.terms.max_steps)),

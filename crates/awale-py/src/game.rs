@@ -61,7 +61,7 @@ impl Game {
     /// float32 `[6]`: 1 for each legal action, else 0.
     #[getter]
     fn legal<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f32>> {
-        PyArray1::from_slice(py, &mask(self.0.legal_moves()))
+        PyArray1::from_slice(py, &self.0.legal_moves().mask())
     }
 
     /// The legal actions; none in a finished game.
@@ -146,10 +146,6 @@ pub fn action(given: &Bound<'_, PyAny>) -> Result<Move> {
         }
         _ => Err(PyTypeError::new_err(expected()).into()),
     }
-}
-
-pub fn mask(moves: awale_env::Moves) -> [f32; ROW] {
-    std::array::from_fn(|pit| f32::from(moves.bits() >> pit & 1))
 }
 
 pub fn board_of(position: Position, side: Side) -> [f32; BOARD_LEN] {

@@ -9,7 +9,6 @@ use pyo3::prelude::*;
 
 use crate::arrays::matrix;
 use crate::error::{Raised, Result};
-use crate::game::mask;
 use crate::pool::Caller;
 
 /// What rounding in half precision can add to a value of 1.
@@ -61,7 +60,7 @@ impl Network {
     ) -> Result<()> {
         let legal = Vec::from_iter(positions.iter().map(|&position| rules.legal_moves(position)));
         let boards = padded(positions, size, |position| position.board().map(f32::from));
-        let inputs = (matrix(py, boards), matrix(py, padded(&legal, size, mask)));
+        let inputs = (matrix(py, boards), matrix(py, padded(&legal, size, Moves::mask)));
         let (policies, values): (PyReadonlyArray2<f32>, PyReadonlyArray1<f32>) =
             self.predict.bind(py).call1(inputs)?.extract()?;
         let policies = policies.as_slice().map_err(Raised::value)?.as_chunks().0;

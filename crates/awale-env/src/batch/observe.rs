@@ -18,10 +18,6 @@ static MASKS: [[u8; 8]; 64] = {
     masks
 };
 
-pub(super) fn mask(legal: Moves) -> [f32; ROW] {
-    std::array::from_fn(|pit| f32::from(MASKS[usize::from(legal.bits())][pit]))
-}
-
 #[inline(always)]
 pub(super) fn write_masks(legal_moves: &[Moves], masks: &mut [[f32; ROW]]) {
     let mut bytes = [0; LANES * ROW + 2];

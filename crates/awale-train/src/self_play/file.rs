@@ -12,7 +12,7 @@ use safetensors::Dtype;
 use safetensors::tensor::Metadata;
 use serde::{Deserialize, Serialize};
 
-use super::row::{Column, Numbers, Row, mask};
+use super::row::{Column, Numbers, Row};
 use crate::sample::Sample;
 
 const FORMAT_VERSION: u64 = 1;
@@ -136,7 +136,7 @@ fn next_sample(arrays: &mut [Array; 6], rules: &Rules) -> Option<Sample> {
     let position = Position::from_board(counts, Side::South)?;
     let moves = Game::from_position(*rules, position).ok()?.legal_moves();
     let is_sound = counts.map(f32::from) == board
-        && mask(moves) == legal
+        && moves.mask() == legal
         && (policy.iter().sum::<f32>() - 1.0).abs() < 0.01
         && policy.iter().zip(legal).all(|(share, most)| (0.0..=1.001 * most).contains(share))
         && value.abs() <= 1.0

@@ -61,7 +61,7 @@ impl Row {
         };
         [
             floats("board", rows, |row| row.position.board().map(f32::from)),
-            floats("legal", rows, |row| mask(row.legal)),
+            floats("legal", rows, |row| row.legal.mask()),
             floats("policy", rows, |row| row.policy),
             floats("value", rows, |row| [row.value]),
             floats("search_value", rows, |row| [row.search_value]),
@@ -72,10 +72,6 @@ impl Row {
             integers("ply", |row| row.ply.into()),
         ]
     }
-}
-
-pub(super) fn mask(legal: Moves) -> [f32; ROW] {
-    std::array::from_fn(|pit| f32::from(legal.bits() >> pit & 1))
 }
 
 fn floats<const N: usize>(
