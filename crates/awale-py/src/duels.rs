@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use awale_arena::Clock;
 use awale_env::random::{Stream, stream};
 use awale_env::{Move, Moves, Outcome, Rules, Side, spec};
 use numpy::{PyArray1, PyArray2};
@@ -38,6 +39,8 @@ struct Duel {
     /// Whether Python lost by an illegal action.
     forfeited: bool,
     steps: u64,
+    /// The opponent's, if it plays with one and has moved.
+    clock: Option<Clock>,
     rng: Stream,
 }
 
@@ -46,7 +49,7 @@ impl Duel {
         let side =
             terms.side.unwrap_or_else(|| if rng.random() { Side::South } else { Side::North });
         let game = starts::game(terms.rules, fen, terms.opening_plies, &mut rng)?;
-        Ok(Self { game, side, forfeited: false, steps: 0, rng })
+        Ok(Self { game, side, forfeited: false, steps: 0, clock: None, rng })
     }
 
     /// An episode needs a step. So if the first reply ended the game, the opening is a ply shorter.
@@ -177,8 +180,10 @@ impl Duels {
             let mut duels = std::mem::take(&mut self.duels);
             self.duels = supervise(py, opponent.threads(), move |stop| {
                 let awaiting = duels.iter_mut().filter(|duel| duel.awaits_reply());
-                let turns = awaiting.map(|duel| (&duel.game, Stream::from_rng(&mut duel.rng)));
-                let replies = opponent.choose_each(&Vec::from_iter(turns), stop)?;
+                let (turns, clocks): (Vec<_>, _) = awaiting
+                    .map(|duel| ((&duel.game, Stream::from_rng(&mut duel.rng)), &mut duel.clock))
+                    .unzip();
+                let replies = opponent.choose_each(&turns, clocks, stop)?;
                 for (duel, pit) in duels.iter_mut().filter(|duel| duel.awaits_reply()).zip(replies)
                 {
                     duel.game.play(pit)?;

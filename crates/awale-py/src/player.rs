@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use awale_arena::{
-    Analysis, Error, Player, PlayerFactory, PlayerSpec, Request, SearchOptions, rules_for,
+    Analysis, Clock, Error, Player, PlayerFactory, PlayerSpec, Request, SearchOptions, rules_for,
 };
 use awale_env::random::{Stream, stream};
-use awale_env::{Move, Rules, Side};
+use awale_env::{Move, Position, Rules, Side};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pythonize::pythonize;
@@ -63,6 +63,9 @@ type Options = Vec<(String, String)>;
 /// A player between moves, with the process and the rules that it was made for.
 type Spare = (u32, Rules, Box<dyn Player>);
 
+/// The positions of a game up to a side's last choice, and its clock after that.
+type LastTurn = (Vec<Position>, Option<Clock>);
+
 /// A kind of player, checked and with its files loaded.
 #[pyclass(frozen, module = "awale._native")]
 #[derive(Clone)]
@@ -74,11 +77,14 @@ pub struct Contender {
     wants_one_thread: bool,
     /// The players that it has made, which may be costly to make again.
     idle: Arc<Mutex<Vec<Spare>>>,
+    /// South's and North's, so that a clock runs on while `choose` follows one game.
+    last_turns: Arc<Mutex<[LastTurn; 2]>>,
 }
 
 impl Contender {
     fn new(inner: awale_arena::Contender, search: Option<SearchOptions>) -> Self {
-        Self { inner, search, network: None, wants_one_thread: false, idle: Arc::default() }
+        let (idle, last_turns) = Default::default();
+        Self { inner, search, network: None, wants_one_thread: false, idle, last_turns }
     }
 
     /// The threads to play on unless told. One keeps the calls of a function in a fixed order, and
@@ -95,28 +101,35 @@ impl Contender {
         Ok(rules)
     }
 
-    /// A move in each game: in batches for a network, and else in parallel.
+    /// A move in each game, on its clock if it has one: in batches for a network that is not timed,
+    /// and else in parallel.
     pub fn choose_each(
         &self,
         turns: &[(&awale_env::Game, Stream)],
+        clocks: Vec<&mut Option<Clock>>,
         stop: &Arc<AtomicBool>,
     ) -> Result<Vec<Move>> {
-        if self.network.is_some() {
+        if self.network.is_some() && !self.wants_one_thread {
             return Ok(self.inner.choose_each(turns, stop)?);
         }
-        turns.par_iter().map(|(game, rng)| self.choose_one(game, rng.clone(), stop)).collect()
+        let turns = turns.par_iter().zip(clocks);
+        turns.map(|((game, rng), clock)| self.choose_one(game, rng.clone(), clock, stop)).collect()
     }
 
-    /// A move that depends only on the game and on `rng`.
+    /// A move that depends only on the game, on `rng` and on the `clock`, which runs meanwhile. A
+    /// player with a clock starts one if there is none.
     fn choose_one(
         &self,
         game: &awale_env::Game,
         rng: Stream,
+        clock: &mut Option<Clock>,
         stop: &Arc<AtomicBool>,
     ) -> Result<Move> {
         self.with_player(game.rules(), |player| {
             player.start_game(game.mover(), rng);
-            player.choose_with(game, &request(stop))
+            let pit = player.choose_with(game, &Request { clock: *clock, ..request(stop) })?;
+            *clock = player.clock();
+            Ok(pit)
         })
     }
 
@@ -224,8 +237,16 @@ impl Contender {
     fn choose(&self, game: &Bound<'_, Game>, seed: u64, call: u64) -> Result<usize> {
         let (py, this) = (game.py(), self.clone());
         let game = self.unfinished(game)?;
-        supervise(py, None, move |stop| this.choose_one(&game, stream(seed, &[call]), stop))
-            .map(Move::index)
+        supervise(py, None, move |stop| {
+            let last_turns = || this.last_turns.lock().expect("no holder panics");
+            let (side, positions) = (game.mover() as usize, game.positions());
+            let (earlier, clock) = std::mem::take(&mut last_turns()[side]);
+            let goes_on = positions[..positions.len() - 1].starts_with(&earlier);
+            let mut clock = clock.filter(|_| goes_on);
+            let pit = this.choose_one(&game, stream(seed, &[call]), &mut clock, stop)?;
+            last_turns()[side] = (positions.to_vec(), clock);
+            Ok(pit.index())
+        })
     }
 
     fn analyze<'py>(

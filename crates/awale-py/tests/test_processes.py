@@ -94,6 +94,31 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
     assert result.stdout == "ended\n", result.stderr
 
 
+def test_a_clock_runs_on_through_a_game_of_choices_or_of_steps(tmp_path):
+    log, engine = tmp_path / "log", tmp_path / "engine.sh"
+    engine.write_text(
+        "while read -r line; do case $line in\n"
+        "uci) echo uciok;; isready) echo readyok;;\n"
+        "*moves\\ ?) move=a;; *moves\\ ???) move=b;; *moves*) move=c;;\n"
+        f"go*) echo $line >>'{log}'; echo bestmove $move;;\n"
+        "esac; done\n"
+    )
+    script = f"""
+import gymnasium, awale
+player = awale.Player("uci:cmd=sh '{engine}',tc=1000+1000")
+for moves in ["A", "AaB", "AaBbC", "B", "B"]:
+    player.choose(awale.Game("abapa", moves=moves))
+env = gymnasium.make("awale:awale/Awale-v0", opponent=player, rules="abapa")
+for steps in [3, 1]:
+    env.reset()
+    for action in range(steps):
+        env.step(action)
+"""
+    python(script)
+    clocks = [round(int(line.split()[4]) / 1e6) for line in log.read_text().splitlines()]
+    assert clocks == [1, 2, 3, 1, 1, 1, 2, 3, 1]
+
+
 @pytest.mark.parametrize("forks", [False, True])
 def test_an_outside_engine_ends_when_its_python_is_killed(forks, tmp_path):
     # The engine is deaf once it has moved. It and its child hold this pipe open while they live.

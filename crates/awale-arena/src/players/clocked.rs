@@ -29,6 +29,7 @@ impl Player for Clocked {
             return self.player.analyze(game, request);
         }
         self.player.get_ready(game)?;
+        self.now = request.clock.unwrap_or(self.now);
         let began = Instant::now();
         let found =
             self.player.analyze(game, &Request { clock: Some(self.now), ..request.clone() });
@@ -46,6 +47,7 @@ impl Player for Clocked {
         let Some(only) = request.forced_move(game) else {
             return Ok(self.analyze(game, request)?.best);
         };
+        self.now = request.clock.unwrap_or(self.now);
         self.now.left += self.now.increment;
         Ok(only)
     }

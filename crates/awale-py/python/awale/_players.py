@@ -92,7 +92,10 @@ class Player:
         return self._contender.name
 
     def choose(self, game: Game) -> int:
-        """The action that it plays in `game`, which is left as it was."""
+        """The action that it plays in `game`, which is left as it was.
+
+        A `tc` clock runs on while each call's game continues the last, and a fallen flag raises.
+        """
         self._choices += 1
         return self._contender.choose(game, self._seed, self._choices)
 
