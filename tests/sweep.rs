@@ -104,6 +104,19 @@ fn a_finished_sweep_repeats_no_work_and_a_larger_one_only_adds() {
 }
 
 #[test]
+fn a_match_is_played_again_when_builtin_is_another_model() {
+    let sandbox = sandbox("seeds = 1");
+    let matches_after = |rules: &str| {
+        let rating = format!("{}rules = '{rules}'", RATING.replace("random", "builtin:sims=0"));
+        sandbox.write("plans/grid.toml", format!("base = 'tiny.toml'\nseeds = 1\n{rating}"));
+        sandbox.run("sweep plans/grid.toml --out out");
+        sandbox.read_text("out/.matches").trim().lines().count()
+    };
+    let alike = ["abapa:grand_slam=capture", "awale:max_capture_pits=6"];
+    assert_eq!(alike.map(matches_after), [1, 2]);
+}
+
+#[test]
 fn a_table_that_was_edited_or_is_another_sweep_s_is_kept_aside_and_no_other() {
     let sandbox = sandbox("seeds = 1");
     sandbox.run("sweep plans/grid.toml --out out");

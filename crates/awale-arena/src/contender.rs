@@ -106,11 +106,6 @@ impl Contender {
         if let Recipe::Network(source, _) = &*self.recipe { Some(source) } else { None }
     }
 
-    /// The model that it plays with whatever the rules, if any. `builtin` has none.
-    pub fn model(&self) -> Option<&Model> {
-        if let Source::Model(compiled) = self.source()? { Some(&compiled.model) } else { None }
-    }
-
     /// The model that it plays with under `rules`, if any.
     pub fn model_for(&self, rules: &Rules) -> Option<Model> {
         Some(self.source()?.compiled(rules)?.model.clone())

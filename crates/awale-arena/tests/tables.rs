@@ -44,7 +44,8 @@ fn a_callers_network_is_as_accurate_as_its_model_with_a_table_or_without() {
     let test = TestSet::draw(table, 50, 0, &Default::default(), |_| ()).unwrap();
     for options in ["sims=0", "sims=8,temperature=1", &format!("sims=2,table={}", path.display())] {
         let model = untrained(*table.rules(), options);
-        let (network, search) = (Network::new(model.model().unwrap()), options.parse().unwrap());
+        let (network, search) =
+            (Network::new(&model.model_for(&Rules::default()).unwrap()), options.parse().unwrap());
         let own = Contender::of_network("own", None, 16, move |_| network.clone(), &search);
         assert_eq!(
             test.score(&own.unwrap(), &Default::default(), || ()).unwrap(),

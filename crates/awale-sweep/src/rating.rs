@@ -67,7 +67,10 @@ impl Scale {
         mut observe: impl FnMut(usize, usize),
     ) -> Result<Ratings, Error> {
         let identity = |player: &Contender| {
-            fingerprint((player.name(), player.model().map(|model| model.to_bytes())))
+            fingerprint((
+                player.name(),
+                player.model_for(&self.rules).map(|model| model.to_bytes()),
+            ))
         };
         let identities: Vec<u64> = players.iter().map(identity).collect();
         let Settings { games, simulations, rivals, .. } = self.settings;
