@@ -32,7 +32,8 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     rules: RulesArg,
-    /// Change a key of a config's search or self_play table, as in opening_plies=0
+    /// Change a key of a config's search or self_play table, as in opening_plies=0. To distil a
+    /// model, give it sims=4, and set noise=4, prior_weight=1 and td_lambda=0.75
     #[arg(long = "set", value_name = "KEY=VALUE")]
     changes: Vec<String>,
     #[command(flatten)]
