@@ -149,8 +149,9 @@ impl<'a> Tokens<'a> {
             return Token::Move(Move::new(index).expect("one of six files").letter(side), None);
         }
         // The `D` of `Date` is no move: a word is judged as a whole, at its start.
-        let is_word =
-            self.spaced && self.rest.trim_start_matches(is_pit).starts_with(char::is_alphabetic);
+        let after_pits = self.rest.trim_start_matches(is_pit);
+        let is_capture = matches!(after_pits.as_bytes(), [b'x', b'0'..=b'9', ..]);
+        let is_word = self.spaced && after_pits.starts_with(char::is_alphabetic) && !is_capture;
         if is_pit(first) && !is_word {
             self.take(1);
             // The literature adds the seeds sown. Before a dot or a dash, figures start something else.

@@ -138,7 +138,7 @@ fn the_literature_and_codingame_are_read() {
     assert_eq!(only("1. F4 f4 2. B5", None).game().move_list(), "FfB");
     assert_eq!(only("0 6 4 10 1 7 5 11", None).game().move_list(), "AaEeBbFf");
     let capture = |text| only(&format!("0-0-0-0-3-1-1-2-0-0-0-4-18-19-S 1. {text}"), None);
-    for text in ["E3×5", "E3x5"] {
+    for text in ["E3×5", "E3x5", "E×5", "Ex5"] {
         assert_eq!((&*capture(text).game().move_list(), capture(text).warnings()), ("E", &[][..]));
     }
     assert!(["E4×5", "E3×2"].iter().all(|text| capture(text).warnings().len() == 1));
