@@ -38,7 +38,12 @@ fn on_threads(mcts: &mut Mcts, game: &Game, threads: usize, sims: u32) -> Decisi
 
 #[test]
 fn proofs_are_true_on_the_line_that_was_played() {
-    [1, 3].into_iter().for_each(check_proofs);
+    check_proofs(1);
+}
+
+#[test]
+fn proofs_are_true_on_several_threads() {
+    check_proofs(3);
 }
 
 #[test]
