@@ -123,6 +123,11 @@ impl Reporter<'_> {
 }
 
 impl Request {
+    /// A player's own search, which setting `stop` cuts short.
+    pub fn until(stop: &Arc<AtomicBool>) -> Self {
+        Self { stop: Some(Arc::clone(stop)), ..Self::default() }
+    }
+
     /// The budget of a player whose own is `own`.
     pub(crate) fn budget_or(&self, own: Budget) -> Budget {
         self.budget.unwrap_or(Budget { clock: self.clock.or(own.clock), ..own })
@@ -139,8 +144,7 @@ impl Request {
 
     /// The moves that a player may choose from in `game`.
     pub(crate) fn moves_in(&self, game: &Game) -> Moves {
-        let asked = Moves::from_bits(game.legal_moves().bits() & self.among.bits());
-        if asked.is_empty() { game.legal_moves() } else { asked }
+        game.legal_moves().narrowed_to(self.among)
     }
 
     pub(crate) fn forced_move(&self, game: &Game) -> Option<Move> {

@@ -30,7 +30,7 @@ impl Contender {
         let Some((game, _)) = turns.first() else { return Ok(Vec::new()) };
         let boards = Company::batch(&[self.company()]).unwrap_or(1).min(turns.len());
         let mut team = Team::new(self, game.rules(), boards, false)?;
-        let request = Request { stop: Some(Arc::clone(stop)), ..Request::default() };
+        let request = Request::until(stop);
         let batches = turns.chunks(boards).map(|batch| team.start_and_choose(batch, &request));
         Ok(batches.collect::<Result<Vec<_>, _>>()?.concat())
     }

@@ -25,6 +25,11 @@ impl Side {
         if self == Self::South { "south" } else { "north" }
     }
 
+    /// `South` or `North`.
+    pub fn title(self) -> &'static str {
+        if self == Self::South { "South" } else { "North" }
+    }
+
     /// The letters of a line of play in which this side moves first, as in `FfBe`.
     pub fn letters(self, line: &[Move]) -> String {
         let movers = [self, self.opponent()].into_iter().cycle();
@@ -140,6 +145,13 @@ impl Moves {
     #[inline]
     pub const fn contains(self, pit: Move) -> bool {
         self.0 as u32 >> pit.index() & 1 == 1
+    }
+
+    /// Those that are also `wanted`, or all of them if none is.
+    #[inline]
+    pub fn narrowed_to(self, wanted: Self) -> Self {
+        let both = Self::from_bits(self.bits() & wanted.bits());
+        if both.is_empty() { self } else { both }
     }
 
     /// 1 for each pit in the set and 0 for the others, as a network reads it.

@@ -86,6 +86,11 @@ impl Position {
         i32::from(own) - i32::from(other)
     }
 
+    /// The same for either side.
+    pub fn lead_of(self, side: Side) -> i32 {
+        if side == self.mover() { self.lead() } else { -self.lead() }
+    }
+
     /// The seeds in the twelve pits.
     #[inline]
     pub fn seeds_in_play(self) -> u8 {

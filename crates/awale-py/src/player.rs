@@ -127,7 +127,8 @@ impl Contender {
     ) -> Result<Move> {
         self.with_player(game.rules(), |player| {
             player.start_game(game.mover(), rng);
-            let pit = player.choose_with(game, &Request { clock: *clock, ..request(stop) })?;
+            let pit =
+                player.choose_with(game, &Request { clock: *clock, ..Request::until(stop) })?;
             *clock = player.clock();
             Ok(pit)
         })
@@ -157,10 +158,6 @@ impl Contender {
         warn(game.py(), self.inner.warning(copy.rules()))?;
         if copy.end().is_some() { Err(Error::GameOver.into()) } else { Ok(copy) }
     }
-}
-
-fn request(stop: &Arc<AtomicBool>) -> Request {
-    Request { stop: Some(Arc::clone(stop)), ..Request::default() }
 }
 
 fn search_options(options: &Options) -> Result<SearchOptions, Error> {
@@ -260,8 +257,12 @@ impl Contender {
         let game = self.unfinished(game)?;
         let lines = lines.map(|lines| whole("lines", lines, 1..=u16::MAX.into())).transpose()?;
         let view = supervise(py, None, move |stop| {
-            let request =
-                Request { every_move: true, equal_shares, lines: lines > Some(1), ..request(stop) };
+            let request = Request {
+                every_move: true,
+                equal_shares,
+                lines: lines > Some(1),
+                ..Request::until(stop)
+            };
             this.with_player(game.rules(), |player| {
                 player.start_game(game.mover(), stream(seed, &[]));
                 Ok(player.analyze(&game, &request)?.view(&game, lines))

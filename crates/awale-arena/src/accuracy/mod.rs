@@ -95,7 +95,7 @@ impl TestSet {
         stop: &Arc<AtomicBool>,
         observe: impl Fn() + Sync,
     ) -> Result<Accuracy, Error> {
-        let request = Request { stop: Some(Arc::clone(stop)), ..Request::default() };
+        let request = Request::until(stop);
         let batch = Company::batch(&[contender.company()]);
         let mut accuracy = Accuracy::default();
         for (question, pit) in self.ask(contender, batch, &request, observe)? {

@@ -91,7 +91,7 @@ impl Match {
 
         let tally = Mutex::new(Tally::new(observe));
         let (next, over) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let request = Request { stop: Some(Arc::clone(&self.stop)), ..Request::default() };
+        let request = Request::until(&self.stop);
         let is_over = || over.load(Ordering::Relaxed) || request.is_stopped();
         let companies = [first, second].map(Contender::company);
         let batch = Company::batch(&companies);

@@ -62,8 +62,7 @@ impl<F: FnMut(&Pair) -> ControlFlow<()>> Tally<F> {
             result.wins_by_side[0] += u64::from(winner == Winner::South);
             result.wins_by_side[1] += u64::from(winner == Winner::North);
             result.plies += game.moves().len() as u64;
-            let store = |side| i64::from(game.position().store(side));
-            result.lead += store(SIDES[leg]) - store(SIDES[leg].opponent());
+            result.lead += i64::from(game.position().lead_of(SIDES[leg]));
             result.distinct_games += u64::from(self.seen.insert(hashes[leg]));
         }
         let opening = pair.games[0].positions()[pair.opening_plies];

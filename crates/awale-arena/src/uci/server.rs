@@ -194,12 +194,11 @@ impl<W: Write> Server<'_, W> {
         let request = Request {
             budget: go.budget,
             among: go.among,
-            stop: Some(Arc::clone(&self.stop)),
             level: options.level,
             threads: Some(options.threads),
             memory: Some(options.hash_mb.saturating_mul(1 << 20)),
             lines: options.lines > 1,
-            ..Request::default()
+            ..Request::until(&self.stop)
         };
         let mut search = Box::new(Search { game: self.game.clone(), request, options });
         if self.game.is_none() {

@@ -34,14 +34,10 @@ pub fn picture(game: &Game) -> String {
     format!("{}\n\n{position} under {}\n{}", position.diagram(), game.rules(), summary(game))
 }
 
-pub fn title(side: Side) -> &'static str {
-    if side == Side::South { "South" } else { "North" }
-}
-
 /// A sentence on who is to play, or on how the game ended.
 pub fn summary(game: &Game) -> String {
     let (Some(end), Some(winner)) = (game.end(), game.winner()) else {
-        let mover = title(game.mover());
+        let mover = game.mover().title();
         return format!("{mover} to play: {}", game.legal_moves().letters(game.mover()));
     };
     let [south, north] = [Side::South, Side::North].map(|side| game.position().store(side));

@@ -42,7 +42,7 @@ pub fn caption(game: &Game) -> String {
         (Some(end), Some(Winner::South)) => format!("South wins ({end})"),
         (Some(end), Some(Winner::North)) => format!("North wins ({end})"),
         (Some(end), _) => format!("A draw ({end})"),
-        (None, _) => format!("{} to move", title(game.mover())),
+        (None, _) => format!("{} to move", game.mover().title()),
     }
 }
 
@@ -61,7 +61,7 @@ fn shapes(game: &Game) -> Vec<Shape> {
             shapes.push(label(x(pit.index()), label_y, format!("{}: {seeds}", pit.letter(side))));
         }
         shapes.extend(hollow(x(ROW), 86, position.store(side), false));
-        shapes.push(label(x(ROW), 52, title(side).to_owned()));
+        shapes.push(label(x(ROW), 52, side.title().to_owned()));
         shapes.push(label(x(ROW), 130, position.store(side).to_string()));
     }
     shapes.push(label(WIDTH / 2, 184, caption(game)));
@@ -80,8 +80,4 @@ fn hollow(x: usize, y: usize, seeds: u8, legal: bool) -> impl Iterator<Item = Sh
     };
     let seeds = Shape::Seeds { centres: (0..seeds).map(seed).collect(), radius: 0.7 * spacing };
     rim.into_iter().chain([disc(25.0, HOLLOW), seeds])
-}
-
-fn title(side: Side) -> &'static str {
-    if side == Side::South { "South" } else { "North" }
 }

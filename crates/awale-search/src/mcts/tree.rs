@@ -101,8 +101,7 @@ impl Mcts {
 
     /// Starts the tree from the evaluation of the game's position.
     pub(super) fn plant(&mut self, game: &Game, evaluation: &Evaluation) {
-        let allowed = Moves::from_bits(game.legal_moves().bits() & self.allowed.bits());
-        let legal = if allowed.is_empty() { game.legal_moves() } else { allowed };
+        let legal = game.legal_moves().narrowed_to(self.allowed);
         let root = Node::new(Baseline, game.position(), legal, evaluation, self.logit_scale);
         self.has_forecasts = evaluation.forecast.is_some();
         self.nodes.insert(root);

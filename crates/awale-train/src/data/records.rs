@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use awale_arena::RecordFile;
-use awale_env::Rules;
 use awale_env::record::Reader;
+use awale_env::{Moves, Rules};
 use awale_search::Forecast;
 
 use crate::Error;
@@ -34,10 +34,9 @@ pub(super) fn read(
             continue;
         };
         let moves = game.positions().iter().zip(game.moves());
-        for (&position, pit) in moves.skip(record.opening_plies()) {
-            let policy = std::array::from_fn(|index| f32::from(index == pit.index()));
-            let store = |side| i32::from(game.position().store(side));
-            let lead = store(position.mover()) - store(position.mover().opponent());
+        for (&position, &pit) in moves.skip(record.opening_plies()) {
+            let policy = Moves::from_iter([pit]).mask();
+            let lead = game.position().lead_of(position.mover());
             // After a resignation the stores need not show the result.
             let outcome = winner.outcome_for(position.mover());
             let forecast = Forecast::of_end(lead).given(outcome);

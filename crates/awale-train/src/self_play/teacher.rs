@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use awale_arena::{Analysis, Contender, Request};
 use awale_env::random::stream;
-use awale_env::{ROW, Side};
+use awale_env::{Moves, ROW, Side};
 use awale_search::Decision;
 use rayon::prelude::*;
 
@@ -30,7 +30,7 @@ pub(super) fn play(
     let next = AtomicU64::new(numbers.start);
     let [games, positions] = [0, 0].map(AtomicU64::new);
     let stop = Arc::new(AtomicBool::new(false));
-    let request = Request { stop: Some(Arc::clone(&stop)), ..Request::default() };
+    let request = Request::until(&stop);
     let work = || {
         let mut players =
             [teacher.player(&play.settings.rules)?, teacher.player(&play.settings.rules)?];
@@ -88,7 +88,7 @@ fn decision(found: &Analysis) -> Decision {
     let own = policy[found.best.index()];
     let all = policy.iter().sum::<f32>();
     if own == 0.0 || found.proof.is_some() || policy.iter().any(|&visits| visits > own) {
-        policy = std::array::from_fn(|pit| f32::from(pit == found.best.index()));
+        policy = Moves::from_iter([found.best]).mask();
     } else {
         policy = policy.map(|visits| visits / all);
     }

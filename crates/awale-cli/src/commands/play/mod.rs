@@ -16,7 +16,7 @@ use awale_env::{Error, Game, Move, Side, spec};
 use self::input::{HELP, Input};
 use self::saving::Saver;
 use crate::args::{GameArgs, PLAYERS_HELP};
-use crate::commands::show::{summary, title};
+use crate::commands::show::summary;
 
 const HINT_SIMULATIONS: u64 = 20_000;
 
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<()> {
     table.opponent.start_game(args.side.opponent(), stream(seed, &[0]));
     table.adviser.start_game(args.side, stream(seed, &[1]));
 
-    let (side, rules) = (title(args.side), table.game.rules());
+    let (side, rules) = (args.side.title(), table.game.rules());
     out!("You are {side} against {}, under the rules {rules}.\n\n{HELP}\n", opponent.name())?;
     let ended = table.converse();
     // Even if the opponent failed.

@@ -4,8 +4,6 @@ use awale_arena::Analysis;
 use awale_env::{Game, Move, Moves, Outcome, ROW, Side};
 use clap::builder::styling::{AnsiColor, Style};
 
-use crate::commands::show::title;
-
 const BAR_WIDTH: usize = 20;
 
 /// The board from the seat of `you`, whose legal pits are in brackets. It holds ANSI styles.
@@ -34,7 +32,7 @@ pub fn board(game: &Game, you: Side) -> String {
             count => paint(Style::new().bold(), &format!(" {count:>2}  ")),
         };
         let (pits, store) = (cells(side, &count).join("│"), position.store(side));
-        format!("  │{pits}│  {} {store:>2}{owner}", title(side))
+        format!("  │{pits}│  {} {store:>2}{owner}", side.title())
     };
     let edge = |left, joint, right| format!("  {left}{}{right}", ["─────"; ROW].join(joint));
     [
@@ -57,7 +55,7 @@ pub fn last_move(game: &Game) -> Option<String> {
         0 => String::new(),
         seeds => format!(" and captures {seeds} seeds"),
     };
-    Some(format!("{} plays {}{capture}.", title(mover), pit.letter(mover)))
+    Some(format!("{} plays {}{capture}.", mover.title(), pit.letter(mover)))
 }
 
 /// Each move's expected score, in which a draw counts half.
